@@ -1,0 +1,1 @@
+"""References and sensor solutions for the puzzles suite."""
