@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from figures import EFE, figure, seconds, show
+from inside.upstreams import UPSTREAMS
 from PIL import Image
 from skimage.metrics import structural_similarity
 
@@ -27,7 +28,7 @@ PEER = ["robouse==0.6.1", "pyyaml==6.0.5", "imageio-ffmpeg==0.8.0"]
 def run_in(box, out, *command):
     async def run():
         async with box:
-            return await box.capture(["python", *command], {"MUJOCO_GL": "egl"})
+            return await box.capture(["python", *command], {"MUJOCO_GL": "egl", "PYTHONPATH": str(INSIDE.target)})
 
     if (output := asyncio.run(run())).code:
         sys.exit(output.stdout + output.stderr)
@@ -35,6 +36,8 @@ def run_in(box, out, *command):
 
 
 def simulator(measure, task, out):
+    if task.suite.runtime.name != "kit" and task.suite.name not in UPSTREAMS:
+        sys.exit(f"{task.suite.name} has no line in {INSIDE.source / 'upstreams.py'}")
     test = asyncio.run(workers.prepare(task, task.test("standard"))).test
     box = roles.sandbox(roles.Role.TRUSTED, task.suite, INSIDE, Mount(out, Path("/out"), True))
     return run_in(box, out, "/benchmarks/simulator.py", measure, test.dumps())
@@ -51,26 +54,38 @@ def peer(out, *words):
     return run_in(box, out, "/benchmarks/peer.py", *words)
 
 
+def has_only_ratios(task):
+    """Ports are held to ratios against upstream. Meta-World is also held to the targets of our own suites."""
+    return task.suite.name in UPSTREAMS.keys() - {"metaworld"}
+
+
 def pictures(task, out):
     found = simulator("pictures", task, out)
     ours, stock = np.load(out / "ours.npy"), np.load(out / "stock.npy")
     Image.fromarray(np.hstack([ours, stock])).save(out / f"{task.suite.name}-ours-and-stock.png")
-    yield figure("640x480 RGB-D, CPU", found["ours"], "ms", found["stock"], "mujoco.Renderer", "ratio <= 0.25")
-    yield figure("its SSIM", float(structural_similarity(ours, stock, channel_axis=2)), "", target=">= 0.95")
+    if has_only_ratios(task):
+        against = "upstream's picture" if UPSTREAMS[task.suite.name].picture else "mujoco.Renderer, colour alone"
+        yield figure("640x480 RGB-D, CPU", found["ours"], "ms", found["stock"], against, "ratio <= 0.333")
+    else:
+        most = 0.25 if task.suite.name == "metaworld" else 0.167
+        yield figure("640x480 RGB-D, CPU", found["ours"], "ms", found["stock"], "mujoco.Renderer", f"ratio <= {most}")
+        yield figure("its SSIM", float(structural_similarity(ours, stock, channel_axis=2)), "", target=">= 0.95")
     if task.id == "metaworld/pick-place":
         yield figure("320x320 PNG, wall", found["small"], "ms", peer(out, "picture"), "robouse", "ratio <= 0.333")
-    yield figure("simulator's peak memory", found["megabytes"], "MB", target="<= 500")
+    yield figure("simulator's peak memory", found["megabytes"], "MB", target="" if has_only_ratios(task) else "<= 500")
 
 
 def physics(task, out):
     found = simulator("physics", task, out)
+    rows, chunk = found["rows"], f"{found['rows']}-row chunk, CPU"
     own, name = (found["upstream"], "env.step") if "upstream" in found else (found["bare"], "mj_step")
-    yield figure(f"`act` over {name}, CPU a call", (found["calls"] - own) / 500, "ms", target="<= 0.3")
-    yield figure("500-row chunk, CPU", found["chunk"], "ms", own, name, "ratio <= 1.3")
-    if "upstream" in found:
-        yield figure("`act` over mj_step, CPU a call", (found["calls"] - found["bare"]) / 500, "ms")
-        yield figure("500-row chunk, CPU", found["chunk"], "ms", found["bare"], "mj_step")
-    yield figure("faster than real time", 500_000 * found["dt"] / found["chunk"], "times")
+    most = "" if has_only_ratios(task) else "<= 0.3"
+    yield figure(f"`act` over {name}, CPU a call", (found["calls"] - own) / rows, "ms", target=most)
+    yield figure(chunk, found["chunk"], "ms", own, name, "ratio <= 1.3")
+    if "upstream" in found and "bare" in found:
+        yield figure("`act` over mj_step, CPU a call", (found["calls"] - found["bare"]) / rows, "ms")
+        yield figure(chunk, found["chunk"], "ms", found["bare"], "mj_step")
+    yield figure("faster than real time", 1000 * rows * found["dt"] / found["chunk"], "times")
 
 
 def ready(task, out):

@@ -1,7 +1,6 @@
 """Runs in a suite's runtime: the real service over its socket, and the stock simulator beside it."""
 
 import json
-import math
 import os
 import re
 import statistics
@@ -12,8 +11,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import mujoco
 import numpy as np
+from upstreams import SIZE, UPSTREAMS, stock_renderer
 
 from efe_client import connect
 from efe_client.link import SOCKET, Link
@@ -22,7 +21,8 @@ from efe_sim.control import CONTROL_SOCKET
 from efe_sim.rules import RECORD_FILE, TEST_FILE, Test
 
 TEST = Test.loads(sys.argv[2])
-CHUNK = 500
+SUITE = TEST.task.partition("/")[0]
+UPSTREAM = UPSTREAMS.get(SUITE)
 
 
 class Service:
@@ -42,7 +42,7 @@ def service():
     for path in (TEST_FILE, RECORD_FILE, Path(SOCKET)):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)
-    TEST_FILE.write_text(replace(TEST, rules=replace(TEST.rules, horizon=86_400)).dumps())
+    TEST_FILE.write_text(replace(TEST, rules=replace(TEST.rules, horizon=86_400, resets=None)).dumps())
     env = os.environ | {"MUJOCO_GL": "disable"}
     with subprocess.Popen([sys.executable, "-m", "efe_sim.service"], stdout=subprocess.PIPE, env=env) as process:
         try:
@@ -67,32 +67,12 @@ def build():
     return task.load(TEST.task, TEST.module).build(TEST.seed)[0]
 
 
-def stock_renderer(world, camera):
-    """A function that gives colour and depth from `mujoco.Renderer`, at its default quality, for the same view."""
-    eye, forward = np.linalg.inv(camera.world_to_camera(world.poses()))[:3, [3, 2]].T
-    view = mujoco.MjvCamera()
-    view.lookat, view.distance = eye + forward, 1
-    view.azimuth, view.elevation = np.degrees([math.atan2(forward[1], forward[0]), math.asin(forward[2])])
-    world.model.vis.global_.fovy = math.degrees(camera.fovy)
-    world.model.vis.global_.offwidth, world.model.vis.global_.offheight = 640, 480
-    renderer = mujoco.Renderer(world.model, 480, 640)
-
-    def draw():
-        renderer.update_scene(world.data, view)
-        renderer.disable_depth_rendering()
-        rgb = renderer.render()
-        renderer.enable_depth_rendering()
-        return rgb, renderer.render()
-
-    return draw
-
-
 def pictures():
     world = build()
     name, camera = next(iter(world.cameras.items()))
     with service() as live:
         robot = live.robot
-        np.save("/out/ours.npy", robot.observe([name], size=(640, 480)).cameras[name].rgb)
+        np.save("/out/ours.npy", robot.observe([name], size=SIZE).cameras[name].rgb)
 
         def move():  # So that nothing drawn for one picture serves the next.
             robot.wait(world.control_dt)
@@ -100,32 +80,39 @@ def pictures():
         small = {"call": "observe", "cameras": [name], "size": [320, 320], "as_files": True}
         link = Link()
         found = {
-            "ours": median_ms(lambda: robot.observe([name], True, (640, 480)), live.cpu, 21, move),
+            "ours": median_ms(lambda: robot.observe([name], True, SIZE), live.cpu, 21, move),
             "small": median_ms(lambda: link.call(small), time.perf_counter, 21, move),
         }
         robot.observe(depth=True)
         found["megabytes"] = live.megabytes()
-    draw = stock_renderer(world, camera)
-    np.save("/out/stock.npy", draw()[0])
+    if not UPSTREAM or SUITE == "metaworld":
+        draw = stock_renderer(world, camera)
+    elif UPSTREAM.picture:
+        draw = UPSTREAM.picture(world)
+    else:
+        draw = stock_renderer(world, camera, UPSTREAM.groups, depth=False)
+    np.save("/out/stock.npy", draw())
     return found | {"stock": median_ms(draw, time.process_time, 5)}
 
 
 def physics():
     world = build()
-    row, substeps = np.array(world.hold()), round(world.control_dt / world.model.opt.timestep)
-    rows, start = np.tile(row, (CHUNK, 1)), world.save()
+    rows, start = np.tile(world.hold(), (UPSTREAM.rows if UPSTREAM else 500, 1)), world.save()
+    found = {"rows": len(rows), "dt": world.control_dt}
 
     def own_ms(step):
-        return median_ms(lambda: [step() for _ in rows], time.process_time, 3, lambda: world.restore(start))
+        return median_ms(lambda: [step(row) for row in rows], time.process_time, 3, lambda: world.restore(start))
 
-    found = {"bare": own_ms(lambda: mujoco.mj_step(world.model, world.data, substeps)), "dt": world.control_dt}
-    if TEST.task.startswith("metaworld/"):
-        found["upstream"] = own_ms(lambda: world.sim.step(row))
+    if mujoco := sys.modules.get("mujoco"):
+        substeps = round(world.control_dt / world.model.opt.timestep)
+        found["bare"] = own_ms(lambda _: mujoco.mj_step(world.model, world.data, substeps))
+    if UPSTREAM:
+        found["upstream"] = own_ms(UPSTREAM.step(world))
     with service() as live:
-        act = live.robot.act
-        found["chunk"] = median_ms(lambda: act(rows, world.base_mode), live.cpu, 3)
-        found["calls"] = median_ms(lambda: [act(row, world.base_mode) for row in rows], live.cpu, 3)
-        assert live.robot.status().step == 8 * CHUNK, "the episode ended early"
+        act, reset = live.robot.act, live.robot.reset
+        found["chunk"] = median_ms(lambda: act(rows, world.base_mode), live.cpu, 3, reset)
+        assert live.robot.status().step == len(rows), "the episode ended early; give the port fewer `rows`"
+        found["calls"] = median_ms(lambda: [act(row, world.base_mode) for row in rows], live.cpu, 3, reset)
     return found
 
 

@@ -1,0 +1,49 @@
+"""What each port is compared with. A port adds a line to UPSTREAMS, and imports its simulator inside a function."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+SIZE = (640, 480)
+
+
+@dataclass(frozen=True)
+class Upstream:
+    # Given the port's World: upstream's own step, as a function of a row of the base mode, without rendering.
+    step: Callable = lambda world: world.sim.step
+    # Given the World: a function that takes upstream's own picture at SIZE. Without one, the baseline is a single
+    # colour pass of `mujoco.Renderer`, which is the least that a MuJoCo benchmark pays for an observation.
+    picture: Callable | None = None
+    groups: tuple[int, ...] = (0, 1, 2)  # The geom groups that `mujoco.Renderer` then draws.
+    rows: int = 100  # In a chunk; fewer if holding still would end the episode sooner.
+
+
+UPSTREAMS = {
+    "metaworld": Upstream(rows=500),
+}
+
+
+def stock_renderer(world, camera, groups=(0, 1, 2), depth=True):
+    """A function that gives `mujoco.Renderer`'s picture, at its default quality, from one of our cameras."""
+    import mujoco
+
+    eye, forward = np.linalg.inv(camera.world_to_camera(world.poses()))[:3, [3, 2]].T
+    view, shown = mujoco.MjvCamera(), mujoco.MjvOption()
+    view.lookat, view.distance = eye + forward, 1
+    view.azimuth, view.elevation = np.degrees([np.arctan2(forward[1], forward[0]), np.arcsin(forward[2])])
+    shown.geomgroup = [group in groups for group in range(len(shown.geomgroup))]
+    world.model.vis.global_.fovy = np.degrees(camera.fovy)
+    world.model.vis.global_.offwidth, world.model.vis.global_.offheight = SIZE
+    renderer = mujoco.Renderer(world.model, *SIZE[::-1])
+
+    def draw():
+        renderer.update_scene(world.data, view, shown)
+        renderer.disable_depth_rendering()
+        rgb = renderer.render()
+        if depth:
+            renderer.enable_depth_rendering()
+            renderer.render()
+        return rgb
+
+    return draw
