@@ -25,6 +25,7 @@ SUITE_FOLDERS: list[Path] = []  # From --suite-dir.
 SUITE_NAME = r"[a-z][a-z0-9_-]*"
 _OWN_SUITES = PACKAGES / "efe_sim/suites"
 _KIT = ("efe_sim/kit", "efe_sim/robots", "efe_sealed/skills")  # A change to these leaves ports' digests as they are.
+_PORTS = ("efe_sim/ports",)  # And to this, the digests of suites on the kit.
 _NOT_MODULES = (".", "test_", "conftest", "setup.py")
 
 
@@ -52,7 +53,7 @@ def _file_hash(path: Path) -> str:
 def package(name: str, with_kit: bool = False) -> dict[str, Path]:
     """One of our packages, without any suite."""
     left_out = [path for path in (PACKAGES / name / "suites").glob("*") if path.is_dir()]
-    left_out += [] if with_kit else [PACKAGES / folder for folder in _KIT]
+    left_out += [PACKAGES / folder for folder in (_PORTS if with_kit else _KIT)]
     return {f"{name}/{file}": path for file, path in sources(PACKAGES / name, left_out).items()}
 
 

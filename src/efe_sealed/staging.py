@@ -1,6 +1,7 @@
 """For a suite's tests: stage a near miss or a cheap trick, and see how it is judged."""
 
 import io
+from importlib.util import find_spec
 
 from efe_client.wire import Message
 from efe_sealed import reference
@@ -11,8 +12,9 @@ from efe_sim.rules import Test
 
 
 def test_of(name: str, seed: int = 0) -> Test:
-    """For a task whose module is named like its family."""
-    module = name.partition("/")[2].partition(".")[0].replace("-", "_")
+    """For a task whose module is named like its family, or a port's, whose table is the module `tasks`."""
+    suite, _, own = name.partition("/")
+    module = "tasks" if find_spec(f"efe_sim.suites.{suite}.tasks") else own.partition(".")[0].replace("-", "_")
     return Test(name, module, seed, task.load(name, module).rules("privileged"))
 
 

@@ -77,7 +77,7 @@ def _robot(spec: Data) -> str:
 def _interface(spec: Data) -> str:
     camera, row = next(iter(spec["cameras"])), [round(value, 3) + 0 for value in spec["robot"]["example"]]
     ending = 'robot.fk(status.proprio["joint_pos"]); robot.finish()  # robot.ik(pose) is the inverse of fk'
-    ending = "robot.finish()" if "imu" in spec["robot"]["proprio"] else ending  # It has no tool.
+    ending = ending if "tool_pose" in spec["robot"]["proprio"] else "robot.finish()"
     return f"""\
 From the shell (each command prints JSON; `robot --help` has the rest):
 

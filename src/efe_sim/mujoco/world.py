@@ -1,7 +1,8 @@
 """The part of the World protocol that is the same for every MuJoCo scene."""
 
 import hashlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import mujoco
@@ -45,7 +46,7 @@ class MujocoWorld:
 
     def simulate(self, substeps: int, watch: Callable[[], None] | None = None) -> None:
         """Step the physics, and leave positions and contacts up to date."""
-        try:
+        with self.guarded():
             if watch:
                 for _ in range(substeps):
                     mujoco.mj_step(self.model, self.data)
@@ -53,6 +54,12 @@ class MujocoWorld:
             else:
                 mujoco.mj_step(self.model, self.data, substeps)
             mujoco.mj_forward(self.model, self.data)
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Raises UnstableError if the physics blows up within."""
+        try:
+            yield
         except mujoco.FatalError as error:
             raise UnstableError(str(error)) from None
         if any(counts := self._warnings.tolist()):  # MuJoCo itself would reset the world and go on.

@@ -8,6 +8,7 @@ import pytest
 from efe_client.robot import Robot
 from efe_sealed import reference
 from efe_sim.episode import Episode
+from efe_sim.ports.marks import MARKER, Mark
 from efe_sim.render.store import MOUNTED_STORE, Store
 from efe_sim.rules import Rules, Test
 from efe_sim.session import Session
@@ -30,7 +31,7 @@ def connect(episode):
 
 
 def marker_pixels(episode, place, camera):
-    episode.world.model.site("basesite").pos = place
+    episode.world.marks[MARKER] = [Mark(place)]
     red, green, blue = connect(episode).observe([camera]).cameras[camera].rgb.astype(int).transpose(2, 0, 1)
     return np.argwhere((red > 2 * green + 40) & (blue > 2 * green + 40)).mean(axis=0)
 
@@ -67,7 +68,7 @@ def test_looking_and_other_scenes_change_neither_states_nor_pictures():
 def test_hidden_success_shows_in_no_reply():
     rows = reference.run(instance("reach")).trajectory()
     winning, losing = (Episode.of(instance("reach", hide_success=True)) for _ in range(2))
-    losing.world._measures = {**losing.world._measures, "magenta marker": lambda _: [9, 9, 9]}
+    losing.world.measures[MARKER] = lambda _: [9, 9, 9]
     replies = []
     for episode in (winning, losing):
         session = Session(episode, Store(MOUNTED_STORE))

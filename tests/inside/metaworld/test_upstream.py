@@ -1,50 +1,38 @@
 """The port against upstream's own environments, and its readings against measurement."""
 
-import os
-
 import numpy as np
 import pytest
 
 from efe_client.robot import Robot
-from efe_sealed import reference
+from efe_sealed import staging
+from efe_sealed.upstream import SEED, agreed, shaking, solved
 from efe_sim.episode import Episode
-from efe_sim.rules import Rules, Test
 from efe_sim.session import Session
 from efe_sim.suites.metaworld.tasks import TASKS
 from efe_sim.suites.metaworld.world import OPEN_HAND, SETTLING_STEPS, upstream
 
-SEED = int(os.environ.get("SEED", 0))
-
-
-def instance(name):
-    return Test(f"metaworld/{name}", "tasks", SEED, Rules.of("privileged", 60, 30))
-
 
 @pytest.mark.parametrize("name", [task.name for task in TASKS])
 def test_states_and_verdicts_equal_upstreams_at_every_step(name):
-    episode = reference.run(instance(name))
-    solution, world, rule = episode.trajectory(), episode.world, episode._conditions[-1]
+    episode, solution = solved(f"metaworld/{name}")
     # Go on past the goal, shake, and come back, so that the rule's edge is crossed from several sides.
-    shaking = np.random.default_rng(SEED).uniform(-1, 1, (6, 4)).repeat(8, axis=0)
-    shaking[:32, 3] = solution[-1, 3]
-    actions = np.vstack([solution, solution[-1:].repeat(12, axis=0), shaking, solution[:-30:-1] * (-1, -1, -1, 1)])
-
-    episode.reset()
-    theirs, verdicts = upstream(name, SEED), set()
+    shaken = shaking(episode)
+    shaken[:32, 3] = solution[-1, 3]
+    actions = np.vstack([solution, solution[-1:].repeat(12, axis=0), shaken, solution[:-30:-1] * (-1, -1, -1, 1)])
+    env = upstream(name, SEED)
     for _ in range(SETTLING_STEPS):
-        theirs.step(np.array(OPEN_HAND))
-    for step, action in enumerate(actions):
-        world.step(action.tolist())
-        success = bool(theirs.step(action)[4]["success"])
-        assert world.state().tobytes() == np.concatenate([theirs.data.qpos, theirs.data.qvel]).tobytes(), step
-        assert (rule.margin(world.read(), episode.start) >= 0) == success, step
-        verdicts.add(success)
-    assert verdicts == {False, True}
+        env.step(np.array(OPEN_HAND))
+
+    def theirs(action):
+        success = env.step(action)[4]["success"]
+        return np.concatenate([env.data.qpos, env.data.qvel]), success
+
+    assert agreed(episode, actions, theirs) == {False, True}
 
 
 @pytest.fixture
 def robot():
-    episode = Episode.of(instance("reach"))
+    episode = Episode.of(staging.test_of("metaworld/reach", SEED))
     return Robot(Session(episode).handle, episode.world.sim)
 
 

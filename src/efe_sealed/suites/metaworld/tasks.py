@@ -9,8 +9,8 @@ import metaworld
 import numpy as np
 
 from efe_client.robot import Robot
+from efe_sim.ports.marks import MARKER
 from efe_sim.suites.metaworld.tasks import TASKS
-from efe_sim.suites.metaworld.world import MARKER
 from efe_sim.world import Array
 
 _WITHHELD = "/opt/efe/withheld/metaworld"  # The runtime keeps the experts here, where only this role is given them.

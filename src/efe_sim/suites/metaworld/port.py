@@ -1,54 +1,44 @@
-"""How a line of the task table becomes a Task."""
+"""A row of Meta-World's table."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Self
 
-from efe_sim.conditions import Condition, Raised, amount
-from efe_sim.stages import Goal, Stage
-from efe_sim.suites.metaworld.world import MARKER, Measure, MetaWorld, upstream
-from efe_sim.task import Task
+from efe_sim.conditions import amount
+from efe_sim.ports import table
+from efe_sim.ports.marks import ABOUT_MARKER, MARKER
+from efe_sim.ports.world import Measure, fixed
+from efe_sim.suites.metaworld.world import MetaWorld, upstream
 from efe_sim.world import Reading, World
 
 UPSTREAM_HORIZON = 6.25  # 500 steps.
 
 
 @dataclass(frozen=True)
-class Port:
-    name: str
-    text: str
+class Port(table.Port):
     subject: tuple[str, str]  # The thing whose point upstream observes, and its body.
-    type: str
-    rule: Condition  # Upstream's success rule.
     target: str = MARKER  # What the rule calls upstream's target position.
-    before: Sequence[Stage] = ()  # Stages for diagnosis, in order.
+    _: KW_ONLY
     things: Mapping[str, str] = field(default_factory=dict)
     measures: Mapping[str, Measure] = field(default_factory=dict)
-    category: str = "relation"
+    robot: str = "sawyer"
+    robot_type: str = "single arm"
     horizon: float = 30.0
-    overlap: float = 0.002
+    not_blind: str = "upstream varies positions by little more than its tolerances"
 
-    def task(self) -> Task:
-        reason = "upstream varies positions by little more than its tolerances"
-        return Task(self.name, "sawyer", "single arm", self.build, self.horizon, not_blind=reason)
-
-    def build(self, seed: int) -> tuple[World, Goal]:
+    def world(self, seed: int) -> World:
         env = upstream(self.name, seed)
         subject, body = self.subject
-        target = env._target_pos.tolist()
-        measures = {subject: observed(0), self.target: lambda _: target, **self.measures}
-        world = MetaWorld(env, {subject: body, **self.things}, measures, marked=self.target == MARKER)
+        measures = {subject: observed(0), self.target: fixed(env._target_pos), **self.measures}
+        return MetaWorld(env, {subject: body, **self.things}, measures, marked=self.target == MARKER)
 
-        stages: list[Stage] = []
-        for stage in self.before:
-            stages.append(replace(stage, after=stages[-1:], required=False))
-        contact = None if self.type == "navigate" else ("gripper", subject)
-        stages.append(Stage(self.type, self.type, self.category, self.rule, stages[-1:], contact, lasting=True))
-        return world, Goal(self.text + self._about_target(world.read()), stages, settle=0, overlap=self.overlap)
+    def drawn(self, world: World) -> Self:
+        contact = None if self.type == "navigate" else ("gripper", self.subject[0])
+        return replace(self, text=self.text + self._about_target(world.read()), contact=contact)
 
     def _about_target(self, start: Reading) -> str:
         if self.target == MARKER:
-            return f" The {MARKER} is a small ball that cameras see and nothing can touch; its centre counts."
+            return " " + ABOUT_MARKER
         if self.category != "mechanism" or self.target not in self.rule.names:
             return ""
         subject = self.subject[0]
@@ -63,19 +53,7 @@ class Port:
 
 def observed(index: int) -> Measure:
     """The position of upstream's first or second object."""
-    return lambda env: env._get_pos_objects()[3 * index : 3 * index + 3].tolist()
-
-
-def site(name: str) -> Measure:
-    return lambda env: env.data.site(name).xpos.tolist()
-
-
-def joint(name: str, sign: int = 1) -> Measure:
-    return lambda env: (sign * env.data.joint(name).qpos.item(),)
-
-
-def picked_up(thing: str, by: float = 0.02) -> Stage:
-    return Stage("pick up", "pick up", "relation", Raised(thing, by), contact=("gripper", thing))
+    return lambda world: world.sim._get_pos_objects()[3 * index : 3 * index + 3].tolist()
 
 
 @dataclass(frozen=True)
@@ -96,5 +74,5 @@ class Pinched:
         return now.quantities["pinch"][0] - 0.5
 
 
-def pinch(env: Any) -> Sequence[float]:
-    return (float(env.touching_main_object),)
+def pinch(world: Any) -> Sequence[float]:
+    return (float(world.sim.touching_main_object),)

@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from efe_sim.conditions import All, Between, Beyond, Near, Touching
+from efe_sim.ports.marks import MARKER
+from efe_sim.ports.table import picked_up
+from efe_sim.ports.world import joint, site
 from efe_sim.stages import Stage
-from efe_sim.suites.metaworld.port import UPSTREAM_HORIZON, Pinched, Port, joint, observed, picked_up, pinch, site
-from efe_sim.suites.metaworld.world import MARKER
+from efe_sim.suites.metaworld.port import UPSTREAM_HORIZON, Pinched, Port, observed, pinch
 
 _WALL = {"wall": "wall"}
 _MACHINE = {"coffee machine": "coffee_machine"}
@@ -24,17 +26,17 @@ def _move(name: str, text: str, thing: str, type: str, within: float, body: str 
     """Bring an object to the marker."""
     before = [picked_up(thing)] if type == "place" else []
     rule = Near(thing, MARKER, within, more.pop("axes", "xyz"))
-    return Port(name, text, (thing, body), type, rule, before=before, **more)
+    return Port(name, text, type, rule, (thing, body), before=before, **more)
 
 
 def _work(name: str, text: str, part: str, body: str, type: str, target: str, within: float, axes: str = "xyz") -> Port:
     """Bring a part of a mechanism to a position."""
-    return Port(name, text, (part, body), type, Near(part, target, within, axes), target, category="mechanism")
+    return Port(name, text, type, Near(part, target, within, axes), (part, body), target, category="mechanism")
 
 
 def _reach(name: str, text: str, **more: Any) -> Port:
     text += " The gripper's position is the point between its fingertips."
-    return Port(name, text, ("puck", "obj"), "navigate", Near("gripper", MARKER, 0.05), category="body", **more)
+    return Port(name, text, "navigate", Near("gripper", MARKER, 0.05), ("puck", "obj"), category="body", **more)
 
 
 _PRESSED, _LOWEST, _RAISED = "fully pressed position", "lowest position", "raised position"
@@ -47,45 +49,45 @@ _PORTS = [
     Port(
         "assembly",
         "Pick up the wrench, a grey ring with a green handle, and lower its ring over the upright peg.",
-        ("wrench", "RoundNut"),
         "assemble",
         All(Near(_RING, _PEG_TOP, 0.02, "xy"), Beyond(_RING, _PEG_TOP, "-z")),
+        ("wrench", "RoundNut"),
         _PEG_TOP,
-        [picked_up("wrench"), Stage("align", "place", "relation", Near(_RING, _PEG_TOP, 0.02, "xy"))],
-        {"peg": "peg"},
-        {_RING: site("RoundNut")},
+        before=[picked_up("wrench"), Stage("align", "place", "relation", Near(_RING, _PEG_TOP, 0.02, "xy"))],
+        things={"peg": "peg"},
+        measures={_RING: site("RoundNut")},
     ),
     Port(
         "basketball",
         f"Pick up the ball and bring it over the hoop. The {_SPOT} is 5 cm above the hoop's centre, at z = 0.3.",
-        ("ball", "bsktball"),
         "put in",
         Near("ball", _SPOT, 0.08, doubled="z"),
+        ("ball", "bsktball"),
         _SPOT,
-        [picked_up("ball")],
-        {"hoop": "basket_goal"},
-        {_SPOT: lambda env: [*env._target_pos[:2].tolist(), 0.3]},
+        before=[picked_up("ball")],
+        things={"hoop": "basket_goal"},
+        measures={_SPOT: lambda world: [*world.sim._target_pos[:2].tolist(), 0.3]},
     ),
     Port(
         "bin-picking",
         f"Move the green cube from the red bin into the blue bin. The {_FLOOR} is at z = 0.",
-        ("cube", "obj"),
         "put in",
         Near("cube", _FLOOR, 0.05),
+        ("cube", "obj"),
         _FLOOR,
-        [picked_up("cube")],
-        {"red bin": "bin_start", "blue bin": "bin_goal"},
+        before=[picked_up("cube")],
+        things={"red bin": "bin_start", "blue bin": "bin_goal"},
     ),
     Port(
         "box-close",
         "Pick up the lid by its handle and put it on the box. The centre of the lid's board counts. "
         f"The {_SEAT} is over the box's centre, at z = 0.133.",
-        ("lid", "top_link"),
         "place",
         Near("lid", _SEAT, 0.08),
+        ("lid", "top_link"),
         _SEAT,
-        [picked_up("lid")],
-        {"box": "boxbody"},
+        before=[picked_up("lid")],
+        things={"box": "boxbody"},
     ),
     _work("button-press", "Push the red button into its box.", "button", "button", "press", _PRESSED, 0.02, "y"),
     _work("button-press-topdown", "Push the red button down.", "button", "button", "press", _PRESSED, 0.024, "z"),
@@ -128,12 +130,12 @@ _PORTS = [
     Port(
         "disassemble",
         "Lift the wrench, a grey ring with a green handle, off the upright peg. The clearing height is z = 0.175.",
-        ("wrench's handle", "RoundNut"),
         "take out",
         Beyond("wrench's handle", "clearing height", "+z"),
+        ("wrench's handle", "RoundNut"),
         "clearing height",
-        [picked_up("wrench's handle")],
-        {"peg": "peg"},
+        before=[picked_up("wrench's handle")],
+        things={"peg": "peg"},
     ),
     _work("door-close", "Swing the safe's door shut.", "door's handle", "door_link", "close", _CLOSED, 0.08),
     _work(
@@ -162,19 +164,19 @@ _PORTS = [
             "Turn the faucet's handle anticlockwise, as seen from above.",
             *("handle's tip", "faucet_link2", "switch", _TURNED, 0.07),
         ),
-        measures={_TURNED: lambda env: (env._target_pos - (-0.04, 0, 0.03)).tolist()},
+        measures={_TURNED: lambda world: (world.sim._target_pos - (-0.04, 0, 0.03)).tolist()},
     ),
     Port(
         "hammer",
         "Pick up the hammer and drive the nail into the block. The nail's travel is how far it has gone in, along +y.",
-        ("hammer", "hammer"),
         "strike",
         Between("nail's travel", 0.09),
+        ("hammer", "hammer"),
         "nail's end position",
-        [picked_up("hammer")],
-        {"nail": "nail_link", "block": "box"},
-        {"nail's travel": joint("NailSlideJoint")},
-        "mechanism",
+        before=[picked_up("hammer")],
+        things={"nail": "nail_link", "block": "box"},
+        measures={"nail's travel": joint("NailSlideJoint")},
+        category="mechanism",
     ),
     _move("hand-insert", "Put the block into the hole in the table, down to the marker.", "block", "put in", 0.05),
     _work("handle-press", "Press the red handle down.", "handle", "handle_link", "press", _LOWEST, 0.02, "z"),
@@ -184,9 +186,9 @@ _PORTS = [
     Port(
         "lever-pull",
         "Swing the lever up until it is upright. The lever's angle is zero at the start, where it is level.",
-        ("lever", "lever_link1"),
         "pull",
         Between("lever's angle", math.pi / 2 - math.pi / 24, math.pi / 2 + math.pi / 24, "rad"),
+        ("lever", "lever_link1"),
         "upright position",
         measures={"lever's angle": joint("LeverAxis", -1)},
         category="mechanism",
@@ -195,13 +197,13 @@ _PORTS = [
         "peg-insert-side",
         "Pick up the green peg and push it into the hole in the box's red side. "
         f"The {_DEEP} is on the hole's axis, 6.6 cm in.",
-        ("peg", "peg"),
         "insert",
         Near("peg's -x end", _DEEP, 0.07, doubled="yz"),
+        ("peg", "peg"),
         _DEEP,
-        [picked_up("peg")],
-        {"box": "box"},
-        {"peg's -x end": site("pegHead")},
+        before=[picked_up("peg")],
+        things={"box": "box"},
+        measures={"peg's -x end": site("pegHead")},
     ),
     replace(
         _work(
@@ -287,7 +289,6 @@ _PORTS = [
         "stick-pull",
         "Pick up the blue stick, put its end through the handle of the thermos, and drag the thermos to the marker. "
         "The middle of the handle's opening counts.",
-        ("stick", "stick"),
         "pull",
         All(
             Near(_LOOP, MARKER, 0.12),
@@ -295,6 +296,7 @@ _PORTS = [
             Near(_TIP, _LOOP, 0.04, "y"),
             Near(_TIP, _LOOP, 0.06, "z"),
         ),
+        ("stick", "stick"),
         before=[
             picked_up("stick"),
             Stage(
@@ -312,9 +314,9 @@ _PORTS = [
         "stick-push",
         "Pick up the blue stick and push the thermos to the marker with it. The thermos's axis counts, at the "
         "marker's height. The stick's resting height is z = 0.02.",
-        ("stick", "stick"),
         "push",
         All(Near("thermos", MARKER, 0.12), Pinched("stick"), Beyond("stick", "stick's resting height", "+z", 0.01)),
+        ("stick", "stick"),
         before=[
             picked_up("stick", 0.01),
             Stage("meet", "push", "relation", Touching("stick", "thermos"), contact=("stick", "thermos")),
@@ -323,7 +325,7 @@ _PORTS = [
         measures={
             "thermos": observed(1),
             "pinch": pinch,
-            "stick's resting height": lambda env: env.stick_init_pos.tolist(),
+            "stick's resting height": lambda world: world.sim.stick_init_pos.tolist(),
         },
     ),
     _move(

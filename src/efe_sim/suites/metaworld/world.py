@@ -3,26 +3,20 @@
 import math
 import pickle
 import zlib
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
-import mujoco
 import numpy as np
 from metaworld.env_dict import ALL_V3_ENVIRONMENTS
 from metaworld.types import Task
 
-from efe_sim import arguments
-from efe_sim.mujoco.world import MujocoWorld
+from efe_sim.ports.marks import MARKER, Mark
+from efe_sim.ports.world import Measure, PortWorld
 from efe_sim.render.scene import Camera
-from efe_sim.world import Array, Mode, Reading, Row
+from efe_sim.world import Array, Mode, Row
 
-type Measure = Callable[[Any], Sequence[float]]  # A quantity, from the upstream environment.
-
-MARKER = "magenta marker"
 SETTLING_STEPS = 40  # Upstream drops some objects onto the table; the frozen start is after they have landed.
 OPEN_HAND = (0.0, 0.0, 0.0, -1.0)
-_MARKER_RADIUS = 0.012
-_MARKER_SITE = "basesite"  # At the world's origin, and used by nothing.
 _FINGERTIPS = (0.0, 0.0, -0.0488)  # From the mocap target: 45 mm of hand, which hangs 3.8 mm low under gravity.
 _HAND_SPEED = 0.4
 _ARM = 7
@@ -48,26 +42,27 @@ def upstream(name: str, seed: int) -> Any:
     return env
 
 
-class MetaWorld(MujocoWorld):
+def _tool_pose(data: Any) -> list[float]:
+    tips = data.site("leftEndEffector").xpos + data.site("rightEndEffector").xpos
+    return (tips / 2).tolist() + data.body("hand").xquat.tolist()
+
+
+class MetaWorld(PortWorld):
     base_mode, default_mode = "hand_delta", "tool_position"
-    markers: Collection[str] = (MARKER,)
 
     def __init__(self, env: Any, things: Mapping[str, str], measures: Mapping[str, Measure], marked: bool) -> None:
-        super().__init__(env.model, env.data, {"gripper": "right_hand", "table": "tablelink", **things})
-        self.sim, self.control_dt = env, env.dt
-        self._measures = measures
+        things = {"gripper": "right_hand", "table": "tablelink", **things}
+        measures = {**measures, "gripper": lambda world: world._tool()}
+        joints = [env.model.joint(i).name for i in range(_ARM + 2)]
+        super().__init__(env, env.model, env.data, things, measures, joints, [_tool_pose], joints[:_ARM])
+        self.control_dt = env.dt
         self._low, self._high = env.mocap_low.tolist(), env.mocap_high.tolist()
         self._mocap, self._ctrl = self.data.mocap_pos[0], self.data.ctrl
         self._tips = [self.data.site(side + "EndEffector").xpos for side in ("left", "right")]
         self._hand = self.data.body("hand")
 
-        # Upstream draws its reward's helper sites, several in the wrong place. One true marker takes their place.
-        self.model.site_rgba[:, 3] = 0
         if marked:
-            site = self.model.site(_MARKER_SITE)
-            site.pos, site.size, site.rgba, site.sameframe = env._target_pos, _MARKER_RADIUS, (1, 0, 1, 1), 0
-            self.owners["site"][site.id] = MARKER
-        self._marked = marked
+            self.marks[MARKER] = [Mark(env._target_pos.tolist())]
         for _ in range(SETTLING_STEPS):
             self.step(OPEN_HAND)
 
@@ -111,10 +106,9 @@ class MetaWorld(MujocoWorld):
                 *((-0.07, 0, 0.06), (0.12, 0, 0), 75, (0, 1, 0), self._hand.id),
             ),
         }
-        joints = [self.model.joint(i) for i in range(_ARM + 2)]
         self.sheet = {
             "about": _ABOUT,
-            "joints": {joint.name: joint.range.tolist() for joint in joints},
+            "joints": self.ranges(),
             "proprio": {
                 "tool_pose": "x y z qw qx qy qz of the point between the fingertips",
                 "gripper": "the opening, from 0 (a gap of 1.8 cm) to 1 (8.8 cm)",
@@ -141,56 +135,12 @@ class MetaWorld(MujocoWorld):
     def hold(self) -> Row:
         return 0.0, 0.0, 0.0, float(self._ctrl[0])
 
-    def read(self) -> Reading:
-        quantities = {name: measure(self.sim) for name, measure in self._measures.items()}
-        quantities["gripper"] = self._tool()
-        return Reading(quantities, self.contacts())
-
     def proprio(self) -> dict[str, list[float]]:
-        data, count = self.data, _ARM + 2
-        positions = data.qpos[:count].tolist()
-        return {
-            "tool_pose": self._tool() + self._hand.xquat.tolist(),
-            "gripper": [min(max(1 - (positions[_ARM] - positions[_ARM + 1]) / 0.07, 0.0), 1.0)],
-            "joint_pos": positions,
-            "joint_vel": data.qvel[:count].tolist(),
-            "joint_effort": (data.qfrc_actuator[:count] + data.qfrc_constraint[:count]).tolist(),
-        }
+        right, left = self.data.qpos[_ARM : _ARM + 2].tolist()
+        return super().proprio() | {"gripper": [min(max(1 - (right - left) / 0.07, 0.0), 1.0)]}
 
-    def objects(self) -> dict[str, dict[str, list[float]]]:
-        found, points = super().objects(), self.read().quantities
-        for name in found.keys() & points.keys():
-            found[name]["position"] = list(points[name])
-        if self._marked:
-            still = {"quaternion": [1.0, 0.0, 0.0, 0.0], "velocity": [0.0] * 3, "angular_velocity": [0.0] * 3}
-            found[MARKER] = {"position": list(points[MARKER]), **still}
-        return found
-
-    def fk(self, joints: Array) -> Array:
-        data = mujoco.MjData(self.model)
-        data.qpos[: len(joints)] = arguments.vector("joints", joints, _ARM, _ARM + 2)
-        return self._pose(data)
-
-    def ik(self, pose: Array) -> Array | None:
-        from scipy.optimize import least_squares
-
-        position, turn = np.split(arguments.vector("pose", pose, 7), [3])
-        turn, data = arguments.unit_quaternions(turn), mujoco.MjData(self.model)
-
-        def miss(joints: Array) -> Array:
-            data.qpos[:_ARM] = joints
-            reached = self._pose(data)
-            mujoco.mju_subQuat(angles := np.zeros(3), turn, reached[3:])
-            return np.concatenate([reached[:3] - position, angles])
-
-        low, high = self.model.jnt_range[:_ARM].T
-        best = least_squares(miss, np.clip(self.data.qpos[:_ARM], low, high), bounds=(low, high), max_nfev=100)
-        return best.x if np.abs(best.fun).max() < 1e-4 else None
-
-    def _pose(self, data: Any) -> Array:
-        mujoco.mj_kinematics(self.model, data)
-        tips = data.site("leftEndEffector").xpos + data.site("rightEndEffector").xpos
-        return np.concatenate([tips / 2, data.body("hand").xquat])
+    def efforts(self) -> Array:
+        return self.data.qfrc_actuator + self.data.qfrc_constraint
 
     def _tool(self) -> list[float]:
         return [(a + b) / 2 for a, b in zip(self._tips[0].tolist(), self._tips[1].tolist(), strict=True)]

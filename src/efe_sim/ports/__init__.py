@@ -1,0 +1,1 @@
+"""What ports of other benchmarks share. Only `world` and `tools` import MuJoCo."""
