@@ -58,3 +58,10 @@ def test_the_fingertips_go_where_they_are_sent(robot, place):
     pad = robot.sim.data.geom("leftpad_geom")
     lowest = pad.xpos[2] - np.abs(pad.xmat[6:]) @ robot.sim.model.geom("leftpad_geom").size
     assert tool[2] == pytest.approx(lowest, abs=0.002)
+
+
+def test_joint_readings_are_the_arms_where_the_model_lists_an_object_first():
+    world = Episode.of(staging.test_of("metaworld/coffee-push", SEED)).world
+    readings = world.proprio()
+    assert readings["joint_pos"] == world.data.qpos[7:16].tolist()
+    assert world.fk(np.array(readings["joint_pos"])) == pytest.approx(readings["tool_pose"])

@@ -19,7 +19,7 @@ SETTLING_STEPS = 40  # Upstream drops some objects onto the table; the frozen st
 OPEN_HAND = (0.0, 0.0, 0.0, -1.0)
 _FINGERTIPS = (0.0, 0.0, -0.0488)  # From the mocap target: 45 mm of hand, which hangs 3.8 mm low under gravity.
 _HAND_SPEED = 0.4
-_ARM = 7
+_ARM, _FINGERS = [f"right_j{i}" for i in range(7)], ["r_close", "l_close"]
 _ABOUT = (
     "A Sawyer arm with a two-finger gripper, its base at the origin. The table is in front of it (+y), "
     "with its top at or a little above z = 0; +x is to the robot's right. The gripper always points down, and its "
@@ -53,8 +53,7 @@ class MetaWorld(PortWorld):
     def __init__(self, env: Any, things: Mapping[str, str], measures: Mapping[str, Measure], marked: bool) -> None:
         things = {"gripper": "right_hand", "table": "tablelink", **things}
         measures = {**measures, "gripper": lambda world: world._tool()}
-        joints = [env.model.joint(i).name for i in range(_ARM + 2)]
-        super().__init__(env, env.model, env.data, things, measures, joints, [_tool_pose], joints[:_ARM])
+        super().__init__(env, env.model, env.data, things, measures, _ARM + _FINGERS, [_tool_pose], _ARM)
         self.control_dt = env.dt
         self._low, self._high = env.mocap_low.tolist(), env.mocap_high.tolist()
         self._mocap, self._ctrl = self.data.mocap_pos[0], self.data.ctrl
@@ -136,8 +135,9 @@ class MetaWorld(PortWorld):
         return 0.0, 0.0, 0.0, float(self._ctrl[0])
 
     def proprio(self) -> dict[str, list[float]]:
-        right, left = self.data.qpos[_ARM : _ARM + 2].tolist()
-        return super().proprio() | {"gripper": [min(max(1 - (right - left) / 0.07, 0.0), 1.0)]}
+        readings = super().proprio()
+        right, left = readings["joint_pos"][-2:]
+        return readings | {"gripper": [min(max(1 - (right - left) / 0.07, 0.0), 1.0)]}
 
     def efforts(self) -> Array:
         return self.data.qfrc_actuator + self.data.qfrc_constraint
