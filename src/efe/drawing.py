@@ -7,7 +7,7 @@ from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from efe.errors import EfeError, unknown
 from efe.pictures import sampled
@@ -22,10 +22,14 @@ _QUALITY = 85
 _STILL = 1e-4  # A frame is drawn again only when a position or a quaternion has changed by more.
 
 
-def start(target: Path, store: str, name: str) -> None:
+def start(target: Path, store: str, name: str, given: str) -> None:
+    """Every camera's picture, then those that come with the instruction."""
     scene = Store(Path(store)).load(name)
     renderer, poses = Renderer(scene), np.array(scene.start)
-    _sheet([_labelled(renderer.draw(camera, poses)[0], name) for name, camera in scene.cameras.items()], 2).save(target)
+    shots = [_labelled(renderer.draw(camera, poses)[0], name) for name, camera in scene.cameras.items()]
+    for path in sorted(Path(given).iterdir()):
+        shots.append(_labelled(np.array(ImageOps.pad(Image.open(path).convert("RGB"), shots[0].size)), path.name))
+    _sheet(shots, 2).save(target)
 
 
 def views(folder: Path, store: str, name: str) -> None:

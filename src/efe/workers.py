@@ -17,7 +17,7 @@ from efe.sandbox import roles
 from efe.sandbox.mounts import Mount
 from efe.sandbox.roles import Role
 from efe_sim import instruction
-from efe_sim.rules import Test
+from efe_sim.rules import GIVEN, Test
 
 _TIME_LIMIT = 1800
 
@@ -29,6 +29,7 @@ class Instance:
     test: Test
     rule: dict[str, Any]
     spec: dict[str, Any]
+    given: Path  # The folder of the pictures that come with the instruction.
 
     @property
     def instruction(self) -> str:
@@ -72,7 +73,8 @@ async def kept(kind: str, task: Entry, test: Test, fill: Callable[[Path], Awaita
 async def prepare(task: Entry, test: Test) -> Instance:
     folder = await kept("instances", task, test, lambda out: work(task.suite, "prepare", test.dumps(), out))
     found = json.loads((folder / "prepare.json").read_text())
-    return Instance(replace(test, start_hash=found["start_hash"], scene=found["scene"]), found["rule"], found["spec"])
+    built = replace(test, start_hash=found["start_hash"], scene=found["scene"])
+    return Instance(built, found["rule"], found["spec"], folder / GIVEN)
 
 
 async def reference_rows(task: Entry, test: Test) -> Path:

@@ -1,7 +1,7 @@
 """For writing references: `python -m efe.dev in SUITE python -m efe_sealed.rehearse TASK [SEEDS]`.
 
 It runs the reference on each seed (as 0 or 1-10), says how it went, and draws the first seed and any that fails in
-the current folder: the start from every camera, then a film strip.
+the current folder: the start from every camera, then a film strip. The task's own pictures go beside that.
 """
 
 import io
@@ -21,6 +21,7 @@ from efe_sim.record import Record
 from efe_sim.render.renderer import Renderer
 from efe_sim.render.store import MOUNTED_STORE, Store
 from efe_sim.rules import Test
+from efe_sim.studio import given
 
 _TILE, _COLUMNS, _FRAMES = (400, 300), 4, 12
 
@@ -35,6 +36,8 @@ def rehearse(name: str, seed: int, draw: bool) -> bool:
 def rehearsal(test: Test, picture: Path, draw: bool) -> Message:
     """The reference's verdict, with the `error` that it raised, if any. A failure is always drawn."""
     episode, raised = Episode.of(reference.private(test), file := io.BytesIO()), ""
+    for name, handed in given(episode, Store(MOUNTED_STORE)).items() if draw else ():
+        handed.save(picture.with_name(f"{picture.stem}-{name}"))
     try:
         reference.drive(episode)
     except Exception as error:

@@ -17,8 +17,9 @@ from efe_sealed.errors import describe
 from efe_sim import task
 from efe_sim.episode import Episode
 from efe_sim.render.store import MOUNTED_STORE, Store
-from efe_sim.rules import SETTINGS, TASK_RULES, Limits, Test
+from efe_sim.rules import GIVEN, SETTINGS, TASK_RULES, Limits, Test
 from efe_sim.session import Session
+from efe_sim.studio import given
 
 OUT = Path("/out")
 STORE = Store(MOUNTED_STORE)
@@ -28,6 +29,9 @@ _TASK_NAME = r"[A-Za-z0-9][A-Za-z0-9-]*(\.[A-Za-z0-9][A-Za-z0-9._-]*)?"
 def prepare(argument: str) -> Message:
     """All that the host must know of an instance to write its task folder."""
     episode = Episode.of(Test.loads(argument))
+    (OUT / GIVEN).mkdir(exist_ok=True)
+    for name, picture in given(episode, STORE).items():
+        picture.save(OUT / GIVEN / name)
     return {
         "rule": episode.rule,
         "spec": Session(episode).spec() | {"robot": dict(episode.world.sheet)},

@@ -30,7 +30,7 @@ class _Snapshot:
 
 class Episode:
     def __init__(self, test: Test, world: World, goal: Goal, file: BinaryIO | None = None) -> None:
-        self.test, self.rules, self.world = test, test.rules, world
+        self.test, self.rules, self.world, self.goal = test, test.rules, world, goal
         self.rule, self._clauses = goal.rule(world.control_dt), goal.clauses
         self.horizon = round(self.rules.horizon / world.control_dt)
         self.deadline = math.inf  # On the monotonic clock; no row is applied after it.

@@ -15,6 +15,7 @@ TEST_FILE = Path("/task/test.json")
 DEADLINE_FILE = Path("/task/deadline")  # For a privileged agent: the end of its time, on the monotonic clock.
 TRAJECTORY_FILE = Path("/app/output/trajectory.npz")
 RECORD_FILE = Path("/record/record.efe")
+GIVEN = "given"  # The folder, beside a test's file, of the pictures that the agent finds in /app.
 SKIPPED = ".skipped"  # The host keeps no link, pipe or oversized file, and says why in a file with this suffix.
 
 

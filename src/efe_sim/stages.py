@@ -1,10 +1,14 @@
 """A goal is a graph of stages, each a required change in the world."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from efe_sim.conditions import All, Condition
+
+if TYPE_CHECKING:
+    from efe_sim.studio import Picture
 
 CATEGORIES = ("relation", "pose", "mechanism", "material", "body", "dynamic", "competition", "safety", "information")
 PRECISE_TYPES = (
@@ -57,6 +61,7 @@ class Goal:
     moving: Sequence[str] = ()  # Things that are meant to move by themselves from the start.
     quick: bool = False  # Judge at every physics step, for events that are shorter than a control step.
     overlap: float = 0.002  # How deep shapes may overlap at the start; more only where a part is meant to be wedged.
+    pictures: Mapping[str, "Picture"] = field(default_factory=dict)  # By file name; the agent finds them in /app.
 
     def __post_init__(self) -> None:
         seen: list[str] = []
@@ -66,6 +71,9 @@ class Goal:
             if missing := [before.name for before in stage.after if before.name not in seen]:
                 raise ValueError(f"stage {stage.name!r} comes after {missing[0]!r}, which is not listed before it")
             seen.append(stage.name)
+        for name in self.pictures:
+            if not re.fullmatch(r"[\w-]+\.png", name):
+                raise ValueError(f"a picture needs a plain name that ends in .png, not {name!r}")
         if not any(stage.required for stage in self.stages):
             raise ValueError("a goal needs a required stage")
 

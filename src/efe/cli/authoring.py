@@ -49,8 +49,8 @@ def rehearse(arguments: Namespace) -> int:
         with tempfile.TemporaryDirectory() as out:
             job = json.dumps([task.test(seed=seed).dumps(), seed == arguments.seeds[0]])
             result = asyncio.run(workers.work(task.suite, "rehearse", job, Path(out))) | {"seed": seed, "picture": None}
-            for drawn in Path(out).glob("*.png"):
-                picture = arguments.output / f"{task.id.partition('/')[2]}-{seed}.png"
+            for drawn in sorted(Path(out).glob("*.png")):  # The task's own pictures, and last the film strip.
+                picture = arguments.output / drawn.name.replace("rehearsal", f"{task.id.partition('/')[2]}-{seed}", 1)
                 result["picture"] = str(shutil.copyfile(drawn, picture))
         say(_outcome(result))
         found.append(result)

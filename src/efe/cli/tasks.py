@@ -44,7 +44,7 @@ def show(arguments: Namespace) -> int:
         raise UsageError("--picture takes a .png or .jpg file")
     instance = asyncio.run(workers.prepare(task, test))
     if arguments.picture:
-        pictures.draw(arguments.picture, "start", roles.scenes(), instance.test.scene)
+        pictures.draw(arguments.picture, "start", roles.scenes(), instance.test.scene, instance.given)
     data = {"id": task.id, "setting": test.rules.setting, "seed": test.seed, "digest": test.digest}
     data |= {"instruction": instance.instruction, "spec": instance.spec}
     emit(arguments, data, instance.instruction.rstrip, "try", task.id, "--setting", test.rules.setting)

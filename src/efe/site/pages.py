@@ -54,6 +54,8 @@ class Site:
             if scene := task.scene:
                 for name in ("first", "all"):
                     self.files[f"tasks/{_slug(task.id)}-{name}.jpg"] = partial(media.start, *scene, name)
+            for number, path in enumerate(task.given):
+                self.files[f"tasks/{_slug(task.id)}-given-{number}.jpg"] = partial(media.opened, path)
 
     def _files_of(self, page: str) -> Files:
         """The files in one trial's folder."""

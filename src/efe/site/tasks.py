@@ -12,6 +12,7 @@ from efe.catalogue import Entry
 from efe.errors import EfeError
 from efe.results import GRADED, Trial
 from efe_sim.record import Record, RecordError
+from efe_sim.rules import GIVEN
 
 
 @dataclass
@@ -32,6 +33,14 @@ class Task:
         """A store, and the scene's name in it."""
         trial = next(iter(self.shown), None)
         return (Path(trial["path"]).parent / results.SCENES, trial["test"]["scene"]) if trial else None
+
+    @property
+    def given(self) -> list[Path]:
+        """The pictures that came with the instruction."""
+        folders = [Path(trial["path"]) for trial in self.shown[:1]]
+        return [
+            path for at in folders for path in sorted(at.parent.joinpath("tasks", at.name).glob(f"*/{GIVEN}/*.png"))
+        ]
 
     @property
     def outcomes(self) -> dict[str, list[bool]]:

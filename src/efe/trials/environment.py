@@ -19,10 +19,11 @@ from efe.sandbox.mounts import Mount
 from efe.sandbox.roles import Role
 from efe.trials.folder import ROLE_VARIABLE, SIMULATOR
 from efe.trials.simulator import Simulator
-from efe_sim.rules import DEADLINE_FILE, RECORD_FILE, TEST_FILE, TRAJECTORY_FILE, Test
+from efe_sim.rules import DEADLINE_FILE, GIVEN, RECORD_FILE, TEST_FILE, TRAJECTORY_FILE, Test
 
 KEPT_BYTES = 256 << 20  # Of each of the agent's logs, its answer, and its /app.
 _TIDYING_SECONDS = 10
+_GIVEN = Path("/logs", GIVEN)  # On the way to /app, which may be a user's own folder.
 
 
 class LocalEnvironment(BaseEnvironment):
@@ -82,14 +83,17 @@ class LocalEnvironment(BaseEnvironment):
             await self._simulator.start()
         else:
             self.main.write(TEST_FILE, self.test.dumps())
+        if not self._is_verifier:
+            files.copy_in(self.environment_dir / GIVEN, self.main.root, str(_GIVEN))
         await self.main.start()
         for port, serve in self.agent_servers.items():
             self._serving.append(asyncio.create_task(serve(await self.main.listen(port))))
         if not self._is_verifier:
             instruction = {"TEXT": (self.environment_dir.parent / "instruction.md").read_text()}
-            await self.exec(
-                'rm -f instruction.md; printf %s "$TEXT" > instruction.md; mkdir -p output', env=instruction
+            furnish = (
+                f'printf %s "$TEXT" > {_GIVEN}/instruction.md; mv -f {_GIVEN}/* .; rmdir {_GIVEN}; mkdir -p output'
             )
+            await self.exec(furnish, env=instruction)
 
     async def begin(self) -> None:
         """Start the agent's clock, and switch the robot on."""

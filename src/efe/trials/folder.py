@@ -10,7 +10,7 @@ import yaml
 from efe.catalogue import PACKAGES
 from efe.trials import simulator
 from efe.workers import Instance
-from efe_sim.rules import RECORD_FILE, TRAJECTORY_FILE
+from efe_sim.rules import GIVEN, RECORD_FILE, TRAJECTORY_FILE
 
 SIMULATOR = "simulator"
 ROLE_VARIABLE = "EFE_ROLE"
@@ -56,5 +56,6 @@ def write(folder: Path, instance: Instance, solution: Path | None) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
+    shutil.copytree(instance.given, folder / "environment" / GIVEN, dirs_exist_ok=True)
     if solution and not test.rules.cases:
         shutil.copyfile(solution, folder / "solution/rows.npy")

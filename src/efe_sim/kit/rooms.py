@@ -35,10 +35,10 @@ class Room(Prop):
             at, inward = [*middle, height / 2], [0, 0, 0]
             at[axis], inward[axis] = middle[axis] + sign * half[axis], -sign
             turn = geometry.facing(inward, Z)
-            self._plane(walls, (half[1 - axis], height / 2), at, turn, self.paint)
-            at[axis], at[2] = at[axis] - sign * 0.003, 0.05
-            skirting = self._plane(walls, (half[1 - axis], 0.05), at, turn, looks.ENAMEL)
-            skirting.contype = skirting.conaffinity = 0
+            self._plane(walls, (half[1 - axis], height / 2), at, turn, self.paint).group = 3
+            self._facing(half[1 - axis], height, (*at[:2], 0), turn, self.paint)
+            at[axis] -= sign * 0.003
+            self._facing(half[1 - axis], 0.1, (*at[:2], 0), turn, looks.ENAMEL)
 
     def _plane(
         self, thing: Thing, half: geometry.Vector, at: geometry.Vector, turn: geometry.Vector, look: Look
@@ -47,6 +47,15 @@ class Room(Prop):
         plane.material, plane.solref = self.scene.material(look), (0.005, 1)
         plane.friction[0] = self.friction
         return plane
+
+    def _facing(self, half: float, height: float, at: geometry.Vector, turn: geometry.Vector, look: Look) -> None:
+        """What is seen of a wall. It has one side, whereas MuJoCo's own renderer shows a plane's back as a veil."""
+        corners = [-half, 0, 0, half, 0, 0, half, height, 0, -half, height, 0]
+        name = f"wall {len(self.scene.spec.meshes)}"
+        mesh = self.scene.spec.add_mesh(name=name, uservert=corners, userface=[0, 1, 2, 0, 2, 3])
+        mesh.inertia = mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL
+        sheet = self.walls.body.add_geom(type=mujoco.mjtGeom.mjGEOM_MESH, meshname=name, pos=at, quat=turn, density=0)
+        sheet.material, sheet.contype, sheet.conaffinity, sheet.castshadow = self.scene.material(look), 0, 0, False
 
 
 def workbench(scene: Scene, top: Look = looks.OAK, depth: float = 1.1, width: float = 1.3) -> Table:

@@ -13,6 +13,7 @@ from efe_sim.world import Array
 
 _TYPES = mujoco.mjtGeom
 _ENDLESS_PLANE = 10.0
+_FROM_CORNER = mujoco.mj_version() >= 3_012_000  # Before 3.12, a texture is centred on its shape.
 
 
 def export(
@@ -49,6 +50,7 @@ def export(
 class _Exporter:
     def __init__(self, model: Any, store: Store) -> None:
         self._model, self._store = model, store
+        self._casting = getattr(model, "geom_castshadow", np.ones(model.ngeom))  # Only from MuJoCo 4.
         self._texture_names: dict[int, str] = {}
         self.meshes: dict[str, Mesh] = {}
         self.textures: dict[str, Array] = {}
@@ -70,7 +72,8 @@ class _Exporter:
         is_mesh = shape == _TYPES.mjGEOM_MESH
         mesh, scale = (self._model_mesh(model.geom_dataid[index]), (1, 1, 1)) if is_mesh else self._shape(shape, size)
         transform = (matrices(np.array([[*position, *quaternion]]))[0] @ np.diag([*scale, 1]))[:3]
-        surface: dict[str, Any] = {"casts_shadow": bool(kind == "geom" and shape != _TYPES.mjGEOM_PLANE)}
+        casts = kind == "geom" and shape != _TYPES.mjGEOM_PLANE and self._casting[index]
+        surface: dict[str, Any] = {"casts_shadow": bool(casts)}
         if texture >= 0:
             surface["texture"] = self._texture(texture)
             uniform, extent = model.mat_texuniform[material], np.array(size if is_mesh else scale, float)
@@ -79,6 +82,8 @@ class _Exporter:
             elif not is_mesh or model.mesh_texcoordadr[model.geom_dataid[index]] < 0:
                 repeat = model.mat_texrepeat[material] * (extent[:2] if uniform else 1) / (size[:2] if is_mesh else 1)
                 surface |= {"mapping": "plane", "repeat": [float(repeat[0]) / 2, -float(repeat[1]) / 2, 0.0]}
+                if _FROM_CORNER and not is_mesh:
+                    surface["origin"] = [*(repeat / 2).tolist(), 0.0]
         return Part(mesh, int(body), thing, transform.tolist(), colour.tolist(), finish, **surface)
 
     def pixels(self, texture: int) -> Array:

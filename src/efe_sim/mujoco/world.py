@@ -9,7 +9,7 @@ import mujoco
 import numpy as np
 
 from efe_sim.mujoco.export import export
-from efe_sim.render.scene import Camera, Scene
+from efe_sim.render.scene import Camera, Scene, matrices
 from efe_sim.render.store import Store
 from efe_sim.world import Array, Contacts, Mode, UnstableError
 
@@ -93,6 +93,19 @@ class MujocoWorld:
 
     def poses(self) -> Array:
         return np.concatenate((self.data.xpos, self.data.xquat), axis=1)
+
+    def posed(self, moved: Mapping[str, Array]) -> Array:
+        """As `poses`, with some things at other 4x4 poses. What is fixed or jointed to one goes with it."""
+        poses = self.poses()
+        frames, goals = matrices(poses), {self.bodies[thing]: pose for thing, pose in moved.items()}
+        shifts: dict[int, Array] = {}
+        for body, parent in enumerate(self.model.body_parentid.tolist()):
+            if body in goals or parent in shifts:
+                shifts[body] = goals[body] @ np.linalg.inv(frames[body]) if body in goals else shifts[parent]
+                frame = shifts[body] @ frames[body]
+                poses[body, :3] = frame[:3, 3]
+                mujoco.mju_mat2Quat(poses[body, 3:], frame[:3, :3].ravel())
+        return poses
 
     def scene(self, store: Store) -> Scene:
         return export(self.model, self.poses(), self.cameras, self.owners, store)

@@ -227,7 +227,7 @@ def _vertices(part: Part, local: Array) -> Array:
     if part.mapping == "uv":
         place = np.pad(local[:, 6:], ((0, 0), (0, 1)))
     else:
-        place = local[:, :3] * part.repeat - (0.5 if part.mapping == "plane" else 0)
+        place = local[:, :3] * part.repeat + np.multiply(part.origin, part.mapping == "plane")
     surface = np.tile([*part.colour, *part.finish], (len(local), 1))
     return np.hstack([local[:, :3] @ transform[:, :3].T + transform[:, 3], normals, place, surface])
 

@@ -32,6 +32,7 @@ class Part:
     mapping: str = "uv"  # Or "plane" or "cube": texture coordinates are then the mesh's positions times `repeat`.
     repeat: Vector = (1.0, 1.0, 1.0)
     casts_shadow: bool = True
+    origin: Vector = (-0.5, -0.5, 0.0)  # The texture coordinates of the mesh's origin, in a "plane" mapping.
 
 
 @dataclass(frozen=True)
