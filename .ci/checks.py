@@ -31,5 +31,10 @@ if __name__ == "__main__":
     if len(first) > MOST_CHANGED:
         print(f"{len(first)} tasks changed; checking {MOST_CHANGED}. `efe check` checks them all.")
     first = first[:MOST_CHANGED]
-    rest = [task.id for task in tasks if task.id not in first][:OTHERS]
-    sys.exit(subprocess.call([sys.executable, "-m", "efe", "check", *first, *rest]))
+    rest = [task.id for task in tasks if task.id not in first and not task.suite.optional][:OTHERS]
+    status = subprocess.call([sys.executable, "-m", "efe", "check", *first, *rest])
+    # The tests skip an optional suite until it has been built, which checking one of its tasks has just done.
+    if optional := {task.suite.name for task in tasks if task.id in first and task.suite.optional}:
+        files = ["tests/test_inside.py", "tests/test_catalogue.py"]
+        status |= subprocess.call([sys.executable, "-m", "pytest", *files, "-k", " or ".join(sorted(optional))])
+    sys.exit(status)

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from efe import catalogue, provision
+
 SOURCE = Path(__file__).parent.parent / "src"
 # No key of the machine's reaches a test. These are what fetching packages needs.
 PASSED_ON = (
@@ -37,6 +39,12 @@ def edited_source(folder, *edits):
         assert old in text, f"{file} no longer has {old!r}"
         (folder / file).write_text(text.replace(old, new))
     return {"PYTHONPATH": str(folder)}
+
+
+def skip_unless_built(name):
+    """Tests never fetch an optional suite: any command that names it does."""
+    if (suite := catalogue.suites().get(name)) and suite.optional and not provision.is_built(suite):
+        pytest.skip(f"{name} is optional, and has not been built")
 
 
 class Efe:

@@ -4,7 +4,7 @@ import asyncio
 from datetime import date
 
 import pytest
-from conftest import SOURCE
+from conftest import SOURCE, skip_unless_built
 
 from efe import catalogue, dev, pages
 
@@ -13,6 +13,7 @@ SUITES = catalogue.suites()
 
 @pytest.mark.parametrize("suite", SUITES)
 def test_the_index_is_true(suite):
+    skip_unless_built(suite)
     built = asyncio.run(dev.index_text(SUITES[suite]))
     assert (catalogue.INDEX / f"{suite}.json").read_text() == built, f"run `python -m efe.dev index {suite}`"
 

@@ -5,14 +5,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import clean_environment
+from conftest import clean_environment, skip_unless_built
 
 INSIDE = Path(__file__).with_name("inside")
 
 
 @pytest.mark.parametrize("file", sorted(str(path.relative_to(INSIDE)) for path in INSIDE.glob("*/test_*.py")))
 def test_in_runtime(file):
-    suite = file.partition("/")[0]
+    skip_unless_built(suite := file.partition("/")[0])
     command = [sys.executable, "-m", "efe.dev", "in", suite, "python", "-Bm", "pytest", "-qp", "no:cacheprovider", file]
     env = clean_environment(EFE_SUITES=str(INSIDE))
     done = subprocess.run(command, cwd=INSIDE, env=env, input="", capture_output=True, text=True)

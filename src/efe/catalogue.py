@@ -26,6 +26,7 @@ SUITE_NAME = r"[a-z][a-z0-9_-]*"
 _OWN_SUITES = PACKAGES / "efe_sim/suites"
 _KIT = ("efe_sim/kit", "efe_sim/robots", "efe_sealed/skills")  # A change to these leaves ports' digests as they are.
 _PORTS = ("efe_sim/ports",)  # And to this, the digests of suites on the kit.
+_SUITE_KEYS = ("runtime", "models", "optional", "terms")
 _NOT_MODULES = (".", "test_", "conftest", "setup.py")
 
 
@@ -72,8 +73,10 @@ class Suite:
             raise UsageError(f"cannot read {path}: {error}") from None
         if not settings:
             raise UsageError(f'{path} is empty; it needs a line such as models = ["menagerie"]')
-        if stray := settings.keys() - {"runtime", "models"}:
-            raise unknown(f"key in {path},", stray.pop(), ["runtime", "models"])
+        if stray := settings.keys() - set(_SUITE_KEYS):
+            raise unknown(f"key in {path},", stray.pop(), _SUITE_KEYS)
+        if not isinstance(settings.get("optional", False), bool):
+            raise UsageError(f"`optional` in {path} must be true or false")
         if not isinstance(settings.get("models", []), list):
             raise UsageError(f'`models` in {path} must be a list, such as ["menagerie"]')
         return settings
@@ -88,8 +91,18 @@ class Suite:
         return [str(name) for name in self._settings.get("models", [])]
 
     @property
+    def optional(self) -> bool:
+        """It is outside the core set, and is built only when it is asked for."""
+        return bool(self._settings.get("optional"))
+
+    @property
+    def terms(self) -> str:
+        """What a user should know of its licences. It is said when the suite is first built."""
+        return str(self._settings.get("terms", ""))
+
+    @property
     def pins(self) -> list[object]:
-        return [*self.runtime.pins, *map(models.recipe, self.models)]
+        return [*self.runtime.pins, *self.runtime.conda, *map(models.recipe, self.models)]
 
     @cached_property
     def public_files(self) -> dict[str, Path]:
@@ -153,7 +166,7 @@ class Entry:
 
     @property
     def core(self) -> bool:
-        return self.has_reference and self.suite.folder.parent == _OWN_SUITES
+        return self.has_reference and self.suite.folder.parent == _OWN_SUITES and not self.suite.optional
 
     @property
     def sensor_solution(self) -> Path | None:
@@ -178,6 +191,7 @@ class Entry:
     def listing(self) -> dict[str, Any]:
         fields = ("family", "goal", "robot", "robot_type", "settings", "default_setting", "core", "has_reference")
         listed = {"id": self.id, "suite": self.suite.name} | {name: getattr(self, name) for name in fields}
+        listed["optional"] = self.suite.optional
         return listed | {"has_sensor_solution": self.sensor_solution is not None, "stages": self.stages}
 
 

@@ -26,16 +26,16 @@ async def check(task: Entry, seed: int) -> dict[str, Any]:
     try:
         folder = await workers.kept("checks", task, test, fill)
     except EfeError as error:
-        return unbuilt(task.id, str(error), seed)
+        return failed_start(task.id, f"the task cannot be built: {error}", seed)
     reasons = json.loads((folder / "reasons.json").read_text())
     if not task.has_reference and task.suite.runtime.name == "kit":  # Only a port may be unproven.
         reasons["reference"] = f"there is none; write `solve(robot, world)` in {task.suite.sealed / task.module}.py"
     return _result(task, seed, reasons, folder)
 
 
-def unbuilt(name: str, why: str, seed: int = 0) -> dict[str, Any]:
+def failed_start(name: str, why: str, seed: int = 0) -> dict[str, Any]:
     result = {"id": name, "seed": seed, "ok": False, "checks": {"start": False}, "not_required": {}, "records": {}}
-    return result | {"reasons": {"start": f"the task cannot be built: {why}"}}
+    return result | {"reasons": {"start": why}}
 
 
 def _result(task: Entry, seed: int, reasons: dict[str, str], folder: Path) -> dict[str, Any]:

@@ -6,10 +6,11 @@ import platform
 import shutil
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from efe import cache, catalogue, pictures, toolbox
+from efe import cache, catalogue, pictures, provision, toolbox
 from efe.errors import EfeError
 from efe.gateway import providers
 from efe.harnesses import HARNESSES
@@ -17,19 +18,16 @@ from efe.sandbox.box import Sandbox
 from efe_sim.rules import Limits
 
 _NEEDED_GB = 2
+_LATER = "fetched on first use"
 
 
 def examine() -> list[dict[str, Any]]:
     """Findings with `name`, `ok`, `needed` and `detail`; the detail of a lack is its fix."""
     found = [_try(check.__name__.strip("_"), check) for check in (_system, _cache, _toolbox, _sandbox, _opengl)]
-    later = {f"{suite.name} runtime": suite.runtime.entry for suite in catalogue.suites().values()}
-    later |= {f"{name} {harness.version}": harness.entry(harness.version) for name, harness in HARNESSES.items()}
-    for name, entry in later.items():
-        there = (cache.root() / entry).exists()
-        found.append({"name": name, "ok": there, "needed": False, "detail": "" if there else "fetched on first use"})
-    for name in providers.NAMES:
-        found.append(_try(f"{name} models", lambda name=name: _provider(name)) | {"needed": False})  # type: ignore[misc]
-    return found
+    more = {f"{name} suite": partial(_suite, suite) for name, suite in catalogue.suites().items()}
+    more |= {f"{name} {each.version}": partial(_harness, each.entry(each.version)) for name, each in HARNESSES.items()}
+    more |= {f"{name} models": partial(_provider, name) for name in providers.NAMES}
+    return found + [_try(name, check) | {"needed": False} for name, check in more.items()]
 
 
 def _try(name: str, check: Callable[[], str]) -> dict[str, Any]:
@@ -71,6 +69,18 @@ def _opengl() -> str:
     with tempfile.TemporaryDirectory() as folder:
         pictures.draw(answer := Path(folder, "driver.txt"), "driver")
         return answer.read_text()
+
+
+def _suite(suite: catalogue.Suite) -> str:
+    if not provision.is_built(suite):
+        raise EfeError(provision.last_failure(suite) or ("optional; " * suite.optional + _LATER))
+    return ""
+
+
+def _harness(entry: str) -> str:
+    if not (cache.root() / entry).exists():
+        raise EfeError(_LATER)
+    return ""
 
 
 def _provider(name: str) -> str:

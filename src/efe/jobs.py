@@ -17,7 +17,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from efe import __version__, cache, results
+from efe import __version__, cache, provision, results
 from efe.agent import Agent
 from efe.catalogue import Entry
 from efe.errors import EfeError, UsageError
@@ -87,11 +87,12 @@ def run(
         about = _open(folder, agent, planned, {"minutes": minutes, "ablations": sorted(set(ablations))})
         runner = _Runner(folder, agent, about, Purse.of(folder, max_cost))
         pending = [item for item in planned if not runner.is_graded(item.slot)]
-        if len(pending) < len(planned):
-            say(f"Resuming {folder}: {len(planned) - len(pending)} of {len(planned)} trials are done.")
-        pending = asyncio.run(_ready(agent, pending, folder))
+        if done := len(planned) - len(pending):
+            say(f"Resuming {folder}: {done} of {len(planned)} trials are done.")
+        pending = _buildable(pending, folder, about, whole=not done)
+        asyncio.run(_ready(agent, pending, folder))
         with _without_secrets():
-            asyncio.run(runner.run(pending, at_once, len(planned)))
+            asyncio.run(runner.run(pending, at_once, done, done + len(pending)))
         job = Job.read(folder)
         _write_harbor_job(job, agent, planned[0].task, at_once)
     slots = {item.slot for item in planned}
@@ -110,8 +111,8 @@ class _Runner:
     def is_graded(self, slot: Slot) -> bool:
         return self._latest[slot]["status"] in GRADED
 
-    async def run(self, pending: list[Planned], at_once: int, total: int) -> None:
-        done, queue = total - len(pending), iter(pending)
+    async def run(self, pending: list[Planned], at_once: int, done: int, total: int) -> None:
+        queue = iter(pending)
 
         async def work(share: tuple[int, ...]) -> None:
             nonlocal done
@@ -195,26 +196,29 @@ def _line(trial: Trial) -> str:
     return plain(f"{trial['task']} {trial['setting']}: {trial['status']}{why}")
 
 
-async def _ready(agent: Agent, pending: list[Planned], folder: Path) -> list[Planned]:
-    """Build and try all that the trials need, before the first one starts. A suite that cannot be built is left out."""
-    failures: dict[str, EfeError] = {}
+def _buildable(pending: list[Planned], folder: Path, about: dict[str, Any], whole: bool) -> list[Planned]:
+    """Leave out the suites that cannot be built, and keep the reasons for the report. `whole`: no trial is done."""
+    suites = dict.fromkeys(item.task.suite for item in pending)
+    failures = provision.failures(suites)
+    tried = {suite.name for suite in suites}
+    about["unbuilt"] = {name: why for name, why in about.get("unbuilt", {}).items() if name not in tried} | failures
+    cache.write_json(folder / results.JOB_FILE, {"version": results.VERSION, **about})
+    if whole and failures.keys() == tried:
+        raise EfeError("; ".join(failures.values()))
+    for name, failure in failures.items():
+        say(f"Leaving out {name}, as {failure}")
+    return [item for item in pending if item.task.suite.name not in failures]
+
+
+async def _ready(agent: Agent, pending: list[Planned], folder: Path) -> None:
+    """Stage and try all that the trials need, before the first one starts."""
     needs = {(item.task.suite.name, item.test.rules.setting): item.task for item in pending}
-    for (suite, setting), task in needs.items():
+    for (_, setting), task in needs.items():
         agent.mounts(task, folder)
-        try:
-            if suite not in failures:
-                roles.visible(Role.TRUSTED, task.suite)
-                roles.visible(Role.PRIVILEGED_AGENT if setting == "privileged" else Role.AGENT, task.suite)
-        except EfeError as error:
-            failures[suite] = error
-    usable = [item for item in pending if item.task.suite.name not in failures]
-    for suite, failure in failures.items():
-        if not usable:
-            raise failure
-        say(f"Leaving out {suite}: {failure}")
-    if usable:
-        await roles.prove(usable[0].task.suite)
-    return usable
+        roles.visible(Role.TRUSTED, task.suite)
+        roles.visible(Role.PRIVILEGED_AGENT if setting == "privileged" else Role.AGENT, task.suite)
+    if pending:
+        await roles.prove(pending[0].task.suite)
 
 
 @contextmanager

@@ -40,6 +40,7 @@ def build(jobs: Sequence[Job], command: str = "", compare: Sequence[str] = ()) -
         "command": command,
         "complete": not damaged and all(row["graded"] == row["planned"] for row in by_setting),
         "damaged": damaged,
+        "unbuilt": {name: why for job in jobs for name, why in job.unbuilt.items()},
         "agents": [_about(entrant) for entrant in dict.fromkeys(sheet.entrant for sheet in found)],
         "scores": by_setting,
         "core": scores.core(found),
@@ -89,6 +90,7 @@ def text(report: Report, brief: bool = False) -> str:
         f"{job['folder']}: {job['command']}" for agent in report["agents"] for job in agent["jobs"] if not brief
     ]
     parts += ["\n".join(map(plain, sources)), "\n".join(f"Damaged: {plain(line)}" for line in report["damaged"])]
+    parts.append("\n".join(f"Not run: {plain(why)}" for why in report["unbuilt"].values()))
     if missing := ungraded(report):
         parts.append(f"INCOMPLETE: {missing} trials have no grade, and the scores above leave them out.")
     return "\n\n".join(filter(None, parts))

@@ -19,7 +19,7 @@ GRADED = ("solved", "failed")
 _GRADES = (("solved", 1), ("failed", 0), ("void", None), ("not_run", None))
 _JOB_FIELDS: dict[str, type | UnionType] = {
     **dict.fromkeys(("id", "efe", "label", "isolation", "started", "command"), str),
-    **{"agent": dict, "minutes": int | float | None, "plan": list},
+    **{"agent": dict, "minutes": int | float | None, "plan": list, "unbuilt": dict | EllipsisType},
 }
 _TRIAL_FIELDS: dict[str, type | UnionType] = {
     **dict.fromkeys(("task", "setting", "agent", "digest", "status"), str),
@@ -128,6 +128,12 @@ class Job:
             tries = sorted(started[slot], key=lambda trial: trial["try"])
             trials += tries or [blank(slot, digest, about["label"]) | {"path": None}]
         return cls(folder, about, trials, sorted(damaged))
+
+    @property
+    def unbuilt(self) -> dict[str, str]:
+        """Why a suite could not be built, by name, if that has kept any of these trials from running."""
+        waiting = {trial["task"].partition("/")[0] for trial in self.trials if trial["status"] == "not_run"}
+        return {name: why for name, why in self.about.get("unbuilt", {}).items() if name in waiting}
 
     def is_running(self) -> bool:
         """Whether an `efe run` holds the job's lock."""

@@ -41,14 +41,25 @@ def compile_python(source: Path, inside: Path, python: Path | None = None) -> No
     cache.run("compile Python files", [python or folder() / "bin/python", "-IB", "-c", script, source, inside])
 
 
-def install(packages: Sequence[str], prefix: Path, inside: Path | None = None) -> None:
-    """Install conda-forge packages into a prefix that will be used at `inside`."""
+def install(packages: Sequence[str], prefix: Path, inside: Path | None = None, for_toolbox: bool = False) -> None:
+    """Install conda-forge packages into a prefix that will be used at `inside`.
+
+    With `for_toolbox` they will run on the toolbox's Python, so only native libraries are added to those named.
+    """
     import rattler
+
+    def is_native(record: rattler.RepoDataRecord) -> bool:
+        names = [record.name.normalized, *(need.split()[0] for need in record.depends)]
+        return not {"python", "libpython", "cpython"} & set(names)
 
     async def fetch() -> None:
         gateway = rattler.Gateway(cache_dir=prefix / "downloads")
         machine = rattler.VirtualPackage.detect()
-        records = await rattler.solve(["conda-forge"], packages, gateway=gateway, virtual_packages=machine)
+        wanted = [*packages, *(PACKAGES[:1] if for_toolbox else ())]
+        records = await rattler.solve(["conda-forge"], wanted, gateway=gateway, virtual_packages=machine)
+        if for_toolbox:
+            named = {package.partition("=")[0] for package in packages}
+            records = [record for record in records if record.name.normalized in named or is_native(record)]
         await rattler.install(
             records, prefix, cache_dir=prefix / "downloads", alternative_target_prefix=inside, show_progress=False
         )

@@ -59,7 +59,9 @@ def parse(words: list[str]) -> argparse.Namespace:
 
     run = command("run", "run:run", "have an agent sit tests; the same command again resumes the job")
     patterns(run)
-    run.add_argument("--all", action="store_true", help="every task; with no pattern the core set is run")
+    run.add_argument(
+        "--all", action="store_true", help="every task, optional suites too; with no pattern the core set is run"
+    )
     run.add_argument(
         "-a", "--agent", metavar="HARNESS", help="codex, claude-code, gemini-cli, mini-swe-agent, oracle, nop or sensor"
     )

@@ -54,9 +54,11 @@ def show(arguments: Namespace) -> int:
 def check(arguments: Namespace) -> int:
     import asyncio
 
-    from efe import checking
+    from efe import checking, provision
 
-    todo = [(task, seed) for task in catalogue.select(arguments.patterns) for seed in arguments.seeds]
+    tasks = [task for task in catalogue.select(arguments.patterns) if arguments.patterns or not task.suite.optional]
+    unbuilt = provision.failures(task.suite for task in tasks)
+    todo = [(task, seed) for task in tasks if task.suite.name not in unbuilt for seed in arguments.seeds]
 
     async def check_all() -> list[dict[str, Any]]:
         cores, done = asyncio.Semaphore(len(os.sched_getaffinity(0))), 0
@@ -81,7 +83,9 @@ def check(arguments: Namespace) -> int:
             result["checks"] |= {name: not gain for name, gain in gains.items()}
             result["reasons"] |= {name: gain for name, gain in gains.items() if gain}
             result["ok"] = not result["reasons"]
-    found += [checking.unbuilt(name, why) for name, why in catalogue.broken(arguments.patterns).items()]
+    broken = catalogue.broken(arguments.patterns)
+    found += [checking.failed_start(name, f"the task cannot be built: {why}") for name, why in broken.items()]
+    found += [checking.failed_start(name, why) for name, why in unbuilt.items()]
     failed = [result for result in found if not result["ok"]]
     lines = [
         plain(f"{result['id']} seed {result['seed']}: `{name}` fails: {reason}")

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache as memoised
 from pathlib import Path
 
@@ -22,10 +22,12 @@ class Runtime:
     name: str
     pins: list[str]  # Every package, dependencies included.
     withheld: list[str]  # Paths in them, such as experts, that only references may see.
+    conda: list[str] = field(default_factory=list)  # From conda-forge, into /opt/efe/site/conda: what PyPI lacks.
+    variables: dict[str, str] = field(default_factory=dict)  # Set wherever the simulator runs.
 
     @property
     def entry(self) -> str:
-        return f"runtimes/{self.name}-{cache.key(self.pins, self.withheld)}"
+        return f"runtimes/{self.name}-{cache.key(self.pins, self.withheld, *self.conda)}"
 
     def folder(self) -> Path:
         """Its `site` and `withheld` folders are mounted under /opt/efe."""
@@ -36,6 +38,10 @@ class Runtime:
         with working(f"Building the {self.name} runtime (once)"):
             site = folder / "site"
             install(self.pins, site)
+            if self.conda:
+                toolbox.install(self.conda, site / "conda", toolbox.INSIDE / "site/conda", for_toolbox=True)
+                for package in site.glob("conda/lib/python3.12/site-packages/*"):
+                    (site / package.name).symlink_to(package.relative_to(site))
             (folder / "withheld").mkdir()
             for path in self.withheld:
                 (folder / "withheld" / path).parent.mkdir(parents=True, exist_ok=True)
@@ -53,7 +59,9 @@ def get(name: str) -> Runtime:
     if name not in names():
         raise unknown("runtime", name, names())
     recipe = tomllib.loads(Path(__file__).with_name(name + ".toml").read_text())
-    return Runtime(name, recipe["pins"], recipe.get("withheld", []))
+    return Runtime(
+        name, recipe["pins"], recipe.get("withheld", []), recipe.get("conda", []), recipe.get("variables", {})
+    )
 
 
 def install(pins: list[str], target: Path, dependencies: bool = False) -> None:

@@ -5,7 +5,7 @@ import shutil
 from enum import Enum
 from pathlib import Path
 
-from efe import cache, models, runtimes, toolbox
+from efe import cache, models, provision, runtimes, toolbox
 from efe.catalogue import Suite, fingerprint, package
 from efe.errors import EfeError
 from efe.sandbox.box import HOME, Sandbox
@@ -48,6 +48,7 @@ def files(role: Role, suite: Suite) -> dict[str, Path]:
 
 def visible(role: Role, suite: Suite) -> list[Mount]:
     """What a role is given, built now if it has not been."""
+    provision.build(suite)
     runtime = (runtimes.get(runtimes.CLIENT) if role == Role.AGENT else suite.runtime).folder()
     given = [Mount(_staged(files(role, suite)), INSIDE / "code"), Mount(runtime / "site", INSIDE / "site")]
     if role != Role.AGENT:
@@ -66,7 +67,7 @@ def sandbox(role: Role, suite: Suite, *more: Mount, limits: Limits | None = None
         "LANG": "C.UTF-8",
     }
     if role != Role.AGENT:
-        env |= toolbox.graphics(INSIDE / "base")
+        env |= toolbox.graphics(INSIDE / "base") | suite.runtime.variables
     if role == Role.PRIVILEGED_AGENT:
         env |= {SIMULATOR_VARIABLE: "efe_sim.local", SOCKET_VARIABLE: "/tmp/robot.sock", "MUJOCO_GL": "egl"}
     if role == Role.TRUSTED:
