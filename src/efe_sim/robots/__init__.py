@@ -1,7 +1,7 @@
 """The robot library. An entry is data: where its model comes from, and its maker's limits."""
 
 from efe_sim.robots.arms import ALOHA, FR3, GEN3, PANDA, PANDA_FLANGE, PANDA_FLANGE_PAIR, PANDA_PAIR
-from efe_sim.robots.hands import LEAP, SHADOW
+from efe_sim.robots.hands import HANDS
 from efe_sim.robots.legged import G1, GO1, GO2, H1
 from efe_sim.robots.mobile import TIDYBOT, TIDYBOT_PANDA
 from efe_sim.robots.robot import Robot
@@ -15,7 +15,7 @@ ROBOTS = {
         *(PANDA, PANDA_FLANGE, FR3, GEN3),
         *(ALOHA, PANDA_FLANGE_PAIR, PANDA_PAIR),
         *(TIDYBOT, TIDYBOT_PANDA),
-        *(LEAP, SHADOW),
+        *HANDS,
         *(G1, H1, GO1, GO2),
         *(CRAZYFLIE, X500, RACECAR),
     )

@@ -39,6 +39,7 @@ class Control:
         self.qpos = np.array([model.joint(joint.name).qposadr[0] for joint in robot.joints], int)
         self._dofs = np.array([model.joint(joint.name).dofadr[0] for joint in robot.joints], int)
         self._sites = [data.site(arm.thing) for arm in robot.arms]
+        self.fingertips = np.array([model.site(name).id for name in robot.fingertips], int)
 
         # A gripper's column runs from 0 to 1; every other is in its joint's own unit.
         self._zero, self._scale = np.zeros(len(driven)), np.ones(len(driven))
@@ -87,6 +88,8 @@ class Control:
             ).tolist()
         if self._sites:
             readings["tool_pose"] = [value for site in self._sites for value in _pose(site)]
+        if self.robot.fingertips:
+            readings["fingertips"] = data.site_xpos[self.fingertips].ravel().tolist()
         if self._grips:
             openings = (data.actuator_length[self._servos.springs] - self._zero) / self._scale
             readings["gripper"] = [min(max(opening, 0.0), 1.0) for opening in openings[self._grips].tolist()]
@@ -101,6 +104,8 @@ class Control:
             "joint_vel": "their velocities",
             "joint_effort": "their motors' torques, holding the robot's own weight included",
             "tool_pose": f"x y z qw qx qy qz of the tool frame in the world{both}",
+            "fingertips": "x y z in the world of the centre of each rounded fingertip, from the joints: "
+            + ", ".join(f"{name} (radius {self._model.site(name).size[0] * 1000:g} mm)" for name in robot.fingertips),
             "gripper": f"the opening, from 0 (closed) to 1 (open){both}",
             "base_pose": "the base's x, y and heading (0 along +x, anticlockwise from above)",
             "imu": "the body's orientation qw qx qy qz in the world; then, in its own frame (x ahead, z up), its "

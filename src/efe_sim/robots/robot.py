@@ -107,6 +107,7 @@ class Robot:
     motors: Sequence[Motor] = ()
     trunk: str = ""  # The body that floats free, if one does. It carries an IMU.
     mode: tuple[str, str] | None = None  # With motors: the name of its base mode, and what a row of it means.
+    fingertips: Sequence[str] = ()  # Sites, each the ball that fits the end of a finger.
 
     @property
     def joints(self) -> list[Joint]:

@@ -13,6 +13,7 @@ from efe_sim.robots import ROBOTS
 
 SAMPLES = 2000
 REPEATS = ("panda-flange", "panda-pair", "gen3", "tidybot-panda")  # Their meshes are others'.
+REPEATS += ("leap-fixed", "shadow-fixed", "shadow-pair")
 
 
 def world_of(name):

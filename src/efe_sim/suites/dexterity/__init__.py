@@ -1,0 +1,1 @@
+"""Work for four- and five-fingered hands: with the fingers alone, on everyday things, and with tools."""
