@@ -239,7 +239,7 @@ _ABILITY_FINGERS = ("index", "middle", "ring", "pinky")
 
 
 def _ability() -> Spec:
-    """A finger's four-bar linkage is taken as linear, as in the maker's description."""
+    """A finger's four-bar linkage is taken as linear."""
     hand = _robosuite("ability_right_hand.xml", "base")
     for finger in _ABILITY_FINGERS:
         bend = 0.084474 + 0.723498  # The model's own, and the linkage's with the finger open.
@@ -248,7 +248,7 @@ def _ability() -> Spec:
     return hand
 
 
-_ROBOSUITE = "by way of dex-urdf and robosuite-models, which declares MIT"
+_ROBOSUITE = "by way of robosuite-models, which declares MIT"
 _SVH = Hand(
     "svh",
     "SCHUNK SVH hand, whose nine motors move five fingers. The joints beyond a motor's own bend with it, and the palm "
