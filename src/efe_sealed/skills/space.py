@@ -18,6 +18,7 @@ _OWN_OVERLAP = 0.001
 class Space:
     def __init__(self, world: KitWorld) -> None:
         self._world, self._model = world, copy.copy(world.model)
+        self._model.flex_contype = self._model.flex_conaffinity = 0  # Rope and cloth give way.
         self._data = mujoco.MjData(self._model)
         self._owners = np.array(world.owners["geom"])
         self._solid = (world.model.geom_contype | world.model.geom_conaffinity) != 0

@@ -51,6 +51,7 @@ class Scene:
         self.begins: dict[str, float] = {}  # Where joints start.
         self.measures: dict[str, Callable[[KitWorld], float]] = {}
         self.processes: list[Callable[[KitWorld], None]] = []
+        self.preparations: list[Callable[[KitWorld], None]] = []  # Run once, before things settle for the start.
         self.tickers: list[Callable[[KitWorld], None]] = []
         self.robot_place: tuple[Vector, float] | None = None
         self.robot_joints: Sequence[float] | None = None
@@ -133,7 +134,7 @@ class Scene:
             if (pixels := look.pixels()) is not None:
                 texture = f"texture: {look.pattern}{look.text} {look.aspect}"
                 if not self.spec.texture(texture):
-                    self._add_texture(texture, pixels)
+                    self.add_texture(texture, pixels)
                 made.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = texture
                 made.texuniform, made.texrepeat = not look.text, (1, 1) if look.text else (2 / look.size,) * 2
         return self._materials[look]
@@ -141,7 +142,7 @@ class Scene:
     def compile(self) -> Any:
         if not self.robot_place:
             self.place_robot()
-        self._add_texture("backdrop", np.full((6, 1, 3), (205, 212, 220), np.uint8), mujoco.mjtTexture.mjTEXTURE_SKYBOX)
+        self.add_texture("backdrop", np.full((6, 1, 3), (205, 212, 220), np.uint8), mujoco.mjtTexture.mjTEXTURE_SKYBOX)
         for thing in self.things.values():
             solids = [geom for geom in thing.body.geoms if geom.density]
             if thing.mass and solids:
@@ -150,7 +151,7 @@ class Scene:
                     geom.mass = density * self._volume(geom)
         return self.spec.compile()
 
-    def _add_texture(self, name: str, pixels: Array, kind: Any = mujoco.mjtTexture.mjTEXTURE_2D) -> None:
+    def add_texture(self, name: str, pixels: Array, kind: Any = mujoco.mjtTexture.mjTEXTURE_2D) -> None:
         texture = self.spec.add_texture(name=name, type=kind, width=pixels.shape[1], height=pixels.shape[0], nchannel=3)
         texture.data = pixels.tobytes()
 

@@ -23,11 +23,11 @@ def grips(thing: Thing) -> str:
 
     @cache
     def shapes(world: "KitWorld") -> tuple[set[int], dict[int, tuple[int, int]]]:
-        return {geom for geom, owner in enumerate(world.owners["geom"]) if owner == thing.name}, _fingers(world)
+        return {shape for shape, owner in enumerate(world.shape_owners) if owner == thing.name}, _fingers(world)
 
     def count(world: "KitWorld") -> float:
         own, fingers = shapes(world)
-        others = (b if a in own else a for a, b in world.data.contact.geom.tolist() if a in own or b in own)
+        others = (b if a in own else a for a, b in world.touching().tolist() if a in own or b in own)
         hands = [hand for hand, _ in {fingers[geom] for geom in others if geom in fingers}]
         return sum(hands.count(hand) > 1 for hand in set(hands))
 

@@ -21,7 +21,10 @@ _SETTLING = 1.0  # Seconds before the start, in which grippers open and things c
 
 
 class KitWorld(MujocoWorld):
-    """Its quantities: each thing's position, `.quat` and `.speed` (m/s, rad/s); each joint's position; each measure."""
+    """Its quantities: each thing's position, `.quat` and `.speed` (m/s, rad/s); each joint's position; each measure.
+
+    A rope or a cloth is at the mean of its vertices, and has the speed of the fastest.
+    """
 
     def __init__(self, scene: Scene) -> None:
         model = scene.compile()
@@ -97,6 +100,9 @@ class KitWorld(MujocoWorld):
             self._keys, places.tolist(), data.xquat[self._ids].tolist(), speeds.tolist(), strict=True
         ):
             quantities.update(zip(keys, values, strict=True))
+        for name in self.soft:
+            quantities[name] = self.points(name).mean(axis=0).tolist()
+            quantities[name + ".speed"] = float(np.linalg.norm(self.velocities(name), axis=1).max()), 0.0
         quantities |= {name: point.tolist() for name, point in self._tools.items()}
         quantities |= {name: (float(data.qpos[address]),) for name, address in self._joints.items()}
         quantities |= {name: (float(read(self)),) for name, read in self._scene.measures.items()}
@@ -128,6 +134,8 @@ class KitWorld(MujocoWorld):
         for name, position in scene.begins.items():
             self.data.joint(name).qpos = position
         mujoco.mj_forward(self.model, self.data)
+        for prepare in scene.preparations:
+            prepare(self)
         for _ in range(round(_SETTLING / self.control_dt)):
             self.control.command(self.hold())
             self.simulate(self._substeps)

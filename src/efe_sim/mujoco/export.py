@@ -1,4 +1,4 @@
-"""A MuJoCo model's visible geoms, sites, materials and lights, as a Scene."""
+"""A MuJoCo model's visible geoms, sites, flexes, materials and lights, as a Scene."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from efe_sim.render import shapes
+from efe_sim.render import shapes, skins
 from efe_sim.render.scene import Camera, Light, Mesh, Part, Scene, matrices
 from efe_sim.render.store import Store, name_of
 from efe_sim.world import Array
@@ -24,7 +24,7 @@ def export(
     store: Store,
     groups: Collection[int] = (0, 1, 2),
 ) -> Scene:
-    """`things` has, under "geom" and "site", the name of the thing that each belongs to."""
+    """`things` has, under "geom", "site" and "flex", the name of the thing that each belongs to."""
     exporter = _Exporter(model, store)
     parts = [
         part
@@ -32,6 +32,7 @@ def export(
         for index, thing in enumerate(things[kind])
         if getattr(model, kind + "_group")[index] in groups and (part := exporter.part(kind, index, thing))
     ]
+    parts += [exporter.flex(index, thing, poses) for index, thing in enumerate(things.get("flex", ()))]
     sky = np.flatnonzero(model.tex_type == mujoco.mjtTexture.mjTEXTURE_SKYBOX)
     background = exporter.pixels(int(sky[0])).mean(axis=(0, 1)) / 255 if len(sky) else np.zeros(3)
     fixed = np.flatnonzero((model.body_weldid == 0) & (model.body_mocapid[model.body_rootid] < 0))
@@ -85,6 +86,19 @@ class _Exporter:
                 if _FROM_CORNER and not is_mesh:
                     surface["origin"] = [*(repeat / 2).tolist(), 0.0]
         return Part(mesh, int(body), thing, transform.tolist(), colour.tolist(), finish, **surface)
+
+    def flex(self, index: int, thing: str, poses: Array) -> Part:
+        """Rope or cloth of the kit, which has a body and texture coordinates for each vertex."""
+        model, corners = self._model, self._model.flex_dim[index] + 1
+        count, radius = model.flex_vertnum[index], float(model.flex_radius[index])
+        bones = model.flex_vertbodyid[model.flex_vertadr[index] :][:count].tolist()
+        flat = model.flex_elem[model.flex_elemdataadr[index] :][: model.flex_elemnum[index] * corners]
+        elements, uv = flat.reshape(-1, corners).tolist(), model.flex_texcoord[model.flex_texcoordadr[index] :][:count]
+        mesh = self._mesh(skins.skin, poses[bones, :3], elements, radius, uv)
+        material = model.flex_matid[model.flex_elemadr[index]]
+        texture = self._texture(model.mat_texid[material, mujoco.mjtTextureRole.mjTEXROLE_RGB])
+        bending = {"bones": bones, "elements": elements, "radius": radius}
+        return Part(mesh, 0, thing, np.eye(4)[:3].tolist(), [1, 1, 1, 1], [0, 0.2, 0], texture, **bending)
 
     def pixels(self, texture: int) -> Array:
         model = self._model

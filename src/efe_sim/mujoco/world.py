@@ -40,7 +40,13 @@ class MujocoWorld:
         self.owners = {
             "geom": [owners[body] for body in model.geom_bodyid],
             "site": [owners[body] for body in model.site_bodyid],
+            "flex": [owners[body] for body in model.flex_vertbodyid[model.flex_vertadr]],
         }
+        self.shape_owners = self.owners["geom"] + self.owners["flex"]
+        # For each rope and cloth, the bodies that are its vertices.
+        self.soft = dict(
+            zip(self.owners["flex"], np.split(model.flex_vertbodyid, model.flex_vertadr[1:]), strict=False)
+        )
         self._warnings = data.warning.number
         self._touching: tuple[bytes, Contacts] = (b"", frozenset())
 
@@ -65,11 +71,16 @@ class MujocoWorld:
         if any(counts := self._warnings.tolist()):  # MuJoCo itself would reset the world and go on.
             raise UnstableError(mujoco.mjtWarning(int(np.flatnonzero(counts)[0])).name)
 
+    def touching(self) -> Array:
+        """The two shapes of each contact, as places in `shape_owners`: geoms, then flexes."""
+        contact = self.data.contact
+        return np.where(contact.geom < 0, contact.flex + self.model.ngeom, contact.geom) if self.soft else contact.geom
+
     def contacts(self) -> Contacts:
-        geoms = self.data.contact.geom
-        if (key := geoms.tobytes()) != self._touching[0]:
-            owner = self.owners["geom"]
-            pairs = ((owner[a], owner[b]) for a, b in geoms.tolist())
+        shapes = self.touching()
+        if (key := shapes.tobytes()) != self._touching[0]:
+            owner = self.shape_owners
+            pairs = ((owner[a], owner[b]) for a, b in shapes.tolist())
             self._touching = key, frozenset((min(a, b), max(a, b)) for a, b in pairs if a and b and a != b)
         return self._touching[1]
 
@@ -86,7 +97,18 @@ class MujocoWorld:
                 "velocity": twist[3:].tolist(),
                 "angular_velocity": twist[:3].tolist(),
             }
+        for thing in self.soft:
+            points, velocities = self.points(thing), self.velocities(thing)
+            middle = {"position": points.mean(axis=0).tolist(), "velocity": velocities.mean(axis=0).tolist()}
+            found[thing] |= middle | {"points": points.ravel().tolist()}
         return found
+
+    def points(self, thing: str) -> Array:
+        """Where the vertices of a rope or a cloth are, (n, 3)."""
+        return self.data.xpos[self.soft[thing]]
+
+    def velocities(self, thing: str) -> Array:
+        return self.data.cvel[self.soft[thing], 3:]  # A vertex only slides.
 
     def state(self) -> Array:
         return np.concatenate((self.data.qpos, self.data.qvel))

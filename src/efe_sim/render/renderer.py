@@ -1,7 +1,7 @@
 """Draws a scene with OpenGL, built for Mesa's CPU driver: one colour pass, and a shadow map that cameras share."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -9,8 +9,8 @@ import moderngl
 import numpy as np
 from PIL import Image
 
-from efe_sim.render import shaders
-from efe_sim.render.scene import Camera, Part, Scene, matrices
+from efe_sim.render import shaders, skins
+from efe_sim.render.scene import Camera, Mesh, Part, Scene, matrices
 from efe_sim.world import Array
 
 NEAR, FAR = 0.01, 50.0
@@ -32,6 +32,7 @@ class _Batch:
     texture: Any
     centre: Array
     radius: float
+    bends: bool = False
 
 
 @cache
@@ -50,14 +51,13 @@ class Renderer:
         self._targets: dict[tuple[int, int], Any] = {}
 
         groups = defaultdict(list)
-        for part in scene.parts:
+        for part in (part for part in scene.parts if not part.bones):
             mapping = ("cube" if part.mapping == "cube" else "flat") if part.texture else ""
             groups[part.body, part.thing, part.colour[3] < 1, part.texture, mapping].append(part)
         # Small things first: they hide pixels of the large ones, which then cost nothing.
-        self._batches = sorted((self._batch(*key, parts) for key, parts in groups.items()), key=lambda b: b.radius)
-        self._bodies = np.array([batch.body for batch in self._batches])
-        self._centres = np.array([[*batch.centre, 1] for batch in self._batches])
-        self._radii = np.array([batch.radius for batch in self._batches])
+        self._rigid = sorted((self._batch(*key, parts) for key, parts in groups.items()), key=lambda b: b.radius)
+        self._bending = [part for part in scene.parts if part.bones]
+        self._bend(np.array(scene.start))
 
         self._to_light = self._light_frame()
         self._shadows, self._fixed_shadows = self._shadow_map(), self._shadow_map()
@@ -73,6 +73,8 @@ class Renderer:
         poses = np.asarray(poses, np.float32)  # As a record keeps them, so that it gives the same pictures again.
         to_world = matrices(poses)
         if (key := poses.tobytes()) != self._shadowed_poses:
+            if self._bending:
+                self._bend(poses)
             gl.copy_framebuffer(self._shadows, self._fixed_shadows)
             self._cast(self._shadows, to_world, fixed=False)
             self._shadowed_poses = key
@@ -122,8 +124,31 @@ class Renderer:
         metres[stored == 1] = 0
         return rgb, metres
 
-    def _batch(self, body: int, thing: str, clear: bool, texture: str, mapping: str, parts: list[Part]) -> _Batch:
-        meshes = [self._scene.meshes[part.mesh] for part in parts]
+    def _bend(self, poses: Array) -> None:
+        """List what is to be drawn: rope and cloth as they are at these poses, then all that is rigid."""
+        self._batches = []
+        for part in self._bending:
+            start = self._scene.meshes[part.mesh]
+            bent = skins.skin(poses[list(part.bones), :3].astype(float), part.elements, part.radius).vertices
+            mesh = replace(start, vertices=np.hstack([bent[:, :6], start.vertices[:, 6:]]))
+            batch = self._batch(0, part.thing, False, part.texture, "flat" if part.texture else "", [part], mesh)
+            self._batches.append(replace(batch, bends=True))
+        self._batches += self._rigid
+        self._bodies = np.array([batch.body for batch in self._batches])
+        self._centres = np.array([[*batch.centre, 1] for batch in self._batches])
+        self._radii = np.array([batch.radius for batch in self._batches])
+
+    def _batch(
+        self,
+        body: int,
+        thing: str,
+        clear: bool,
+        texture: str,
+        mapping: str,
+        parts: list[Part],
+        bent: Mesh | None = None,
+    ) -> _Batch:
+        meshes = [bent or self._scene.meshes[part.mesh] for part in parts]
         offsets = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
         vertices = np.vstack([_vertices(part, mesh.vertices) for part, mesh in zip(parts, meshes, strict=True)])
         faces = np.vstack([mesh.faces + offsets[i] for i, mesh in enumerate(meshes)])
@@ -213,7 +238,7 @@ class Renderer:
         self._gl.front_face, self._gl.cull_face = "cw", "front"
         to_clip = (self._to_light @ to_world).transpose(0, 2, 1).astype(np.float32)
         for batch in self._batches:
-            if batch.outline and (batch.body in self._scene.fixed) == fixed:
+            if batch.outline and (batch.body in self._scene.fixed and not batch.bends) == fixed:
                 self._shadow_program["to_clip"].write(to_clip[batch.body].tobytes())
                 batch.outline.render()
         target.scissor = None

@@ -33,6 +33,10 @@ class Part:
     repeat: Vector = (1.0, 1.0, 1.0)
     casts_shadow: bool = True
     origin: Vector = (-0.5, -0.5, 0.0)  # The texture coordinates of the mesh's origin, in a "plane" mapping.
+    # Rope and cloth: the mesh, in the world's frame, is made anew around these bodies for each picture. See `skins`.
+    bones: Sequence[int] = ()
+    elements: Sequence[Sequence[int]] = ()
+    radius: float = 0.0
 
 
 @dataclass(frozen=True)

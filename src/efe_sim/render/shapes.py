@@ -92,7 +92,7 @@ def _square(cells: int) -> tuple[Array, Array]:
     x, y = (axis.ravel() for axis in np.meshgrid(*[np.linspace(-1, 1, cells + 1)] * 2))
     vertices = np.zeros((len(x), 8), np.float32)
     vertices[:, 0], vertices[:, 1], vertices[:, 5] = x, y, 1
-    return vertices, _grid(cells + 1, cells + 1)
+    return vertices, grid(cells + 1, cells + 1)
 
 
 def _revolved(profile: Array, sides: int) -> Mesh:
@@ -101,13 +101,13 @@ def _revolved(profile: Array, sides: int) -> Mesh:
     radius, height, out, up = profile.T[:, :, None]
     cos, sin, zero = np.cos(angles), np.sin(angles), np.zeros((len(profile), sides + 1))
     columns = [radius * cos, radius * sin, height + zero, out * cos, out * sin, up + zero, zero, zero]
-    vertices, faces = np.stack(columns, axis=2).reshape(-1, 8), _grid(len(profile), sides + 1)
+    vertices, faces = np.stack(columns, axis=2).reshape(-1, 8), grid(len(profile), sides + 1)
     a, b, c = np.moveaxis(vertices[faces, :3], 1, 0)
     faces = faces[np.linalg.norm(np.cross(b - a, c - a), axis=1) > 1e-9]
     return _mesh(vertices, faces, faces)
 
 
-def _grid(rows: int, columns: int) -> Array:
+def grid(rows: int, columns: int) -> Array:
     first = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
     return (first + np.array([0, 1, columns + 1, 0, columns + 1, columns])).reshape(-1, 3).astype(np.uint32)
 
