@@ -183,9 +183,14 @@ class Entry:
     @cached_property
     def _inputs(self) -> str:
         """All that the scene, the rule and the instruction are made from, but not other families' own modules."""
-        others = {f"efe_sim/suites/{self.suite.name}/{task.module}.py" for task in self.suite.tasks}
-        others.discard(f"efe_sim/suites/{self.suite.name}/{self.module}.py")
-        files = {name: path for name, path in self.suite.public_files.items() if name not in others}
+        homes = f"efe_sim/suites/{self.suite.name}/", f"efe_sealed/suites/{self.suite.name}/secret/"
+        others = {
+            f"{home}{task.module}.py" for home in homes for task in self.suite.tasks if task.module != self.module
+        }
+        secrets = {name: path for name, path in self.suite.sealed_files.items() if name.startswith(homes[1])}
+        if secrets:
+            secrets["efe_sealed/secret.py"] = PACKAGES / "efe_sealed/secret.py"
+        files = {name: path for name, path in (self.suite.public_files | secrets).items() if name not in others}
         return key(fingerprint(files), self.suite.pins)
 
     def listing(self) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from efe.pictures import sampled
 from efe_sim.record import Record, RecordError
 from efe_sim.render.renderer import Renderer, context
 from efe_sim.render.store import Store
+from efe_sim.render.surfaces import Surfaces
 from efe_sim.world import Array
 
 FRAMES_A_SECOND = 15
@@ -45,7 +46,11 @@ def taken(folder: Path, store: str, path: str) -> None:
     record = Record.read(Path(path))
     scene = Store(Path(store)).load(record.header["test"]["scene"])
     renderer = Renderer(scene)
+    path_of_call = None
     for number, (call, camera) in enumerate(sampled(record.calls)):
+        if call["path"] is not path_of_call:
+            surfaces = Surfaces(scene, path_of_call := call["path"])
+        renderer.paint(surfaces.at(call["until"]))
         rgb = renderer.draw(scene.cameras[camera], record.poses_after(call), tuple(call["pictures"][camera]))[0]
         Image.fromarray(rgb).save(folder / f"{number}.jpg", quality=_QUALITY)
 
@@ -60,9 +65,10 @@ def episode(target: Path, store: str, path: str, camera: str = "") -> None:
     poses = [record.header["start_poses"], *(row for row in record.column("poses") if np.isfinite(row).all())]
 
     def frames(steps: Iterable[float]) -> Iterable[Image.Image]:
-        drawn = None
+        drawn, surfaces = None, Surfaces(scene, record.blocks)
         for step in map(round, steps):
             if drawn is None or np.abs(poses[step] - drawn).max() > _STILL:
+                renderer.paint(surfaces.at(step))
                 rgb = renderer.draw(scene.cameras[camera], drawn := poses[step])[0]
             yield _labelled(rgb, f"{step * dt:.1f} s")
 

@@ -17,12 +17,13 @@ type Reference = Callable[[Robot, Any], None]  # It is given the robot and, to r
 
 
 def find(task: str, module: str) -> Reference | None:
-    """`solve`, or the family's entry in `REFERENCES`, in the sealed module of the same name as the task's."""
+    """`solve`, or the family's entry in `REFERENCES`: in the sealed module named like the task's, or in its package."""
     suite, _, name = task.partition("/")
     package = f"efe_sealed.suites.{suite}"
-    if not importlib.util.find_spec(package) or not importlib.util.find_spec(f"{package}.{module}"):
+    if not importlib.util.find_spec(package):
         return None
-    members = vars(importlib.import_module(f"{package}.{module}"))
+    own = f"{package}.{module}"
+    members = vars(importlib.import_module(own if importlib.util.find_spec(own) else package))
     return members.get("solve") or members.get("REFERENCES", {}).get(name.partition(".")[0])
 
 

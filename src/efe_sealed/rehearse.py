@@ -20,6 +20,7 @@ from efe_sim.episode import Episode
 from efe_sim.record import Record
 from efe_sim.render.renderer import Renderer
 from efe_sim.render.store import MOUNTED_STORE, Store
+from efe_sim.render.surfaces import Surfaces
 from efe_sim.rules import Test
 from efe_sim.studio import given
 
@@ -46,15 +47,17 @@ def rehearsal(test: Test, picture: Path, draw: bool) -> Message:
         episode.finish("finished")
     record = Record.load(file)
     if draw or not record.verdict["reward"]:
-        renderer, cameras = Renderer(episode.world.scene(Store(MOUNTED_STORE))), list(episode.world.cameras.values())
-        poses = record.column("poses")
-        shots = [(camera, record.header["start_poses"]) for camera in cameras]
-        shots += [(cameras[0], poses[round(step)]) for step in np.linspace(0, len(poses) - 1, _FRAMES)[1:]]
-        shots += [(camera, poses[-1]) for camera in cameras[1 : 1 + -len(shots) % _COLUMNS]]
+        scene = episode.world.scene(Store(MOUNTED_STORE))
+        renderer, surfaces, cameras = Renderer(scene), Surfaces(scene, record.blocks), list(scene.cameras.values())
+        poses = [record.header["start_poses"], *record.column("poses")]
+        shots = [(camera, 0) for camera in cameras]
+        shots += [(cameras[0], round(step)) for step in np.linspace(0, len(poses) - 1, _FRAMES)[1:]]
+        shots += [(camera, len(poses) - 1) for camera in cameras[1 : 1 + -len(shots) % _COLUMNS]]
         sheet = Image.new("RGB", (_TILE[0] * _COLUMNS, _TILE[1] * -(-len(shots) // _COLUMNS)))
-        for index, (camera, at) in enumerate(shots):
+        for index, (camera, step) in enumerate(shots):
             place = (index % _COLUMNS * _TILE[0], index // _COLUMNS * _TILE[1])
-            sheet.paste(Image.fromarray(renderer.draw(camera, at, _TILE)[0]), place)
+            renderer.paint(surfaces.at(step))
+            sheet.paste(Image.fromarray(renderer.draw(camera, poses[step], _TILE)[0]), place)
         sheet.save(picture)
     return record.verdict | {"error": raised}
 

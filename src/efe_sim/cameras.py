@@ -56,6 +56,8 @@ class Cameras:
     def take(self, shots: Shots, time: float) -> Message:
         """Each camera's picture of the world as it is now."""
         poses, pictures = self._world.poses(), {}
+        if shots.names:
+            self.renderer.paint(self._world.read().surfaces)
         for name in shots.names:
             camera = self._world.cameras[name]
             rgb, depth = self.renderer.draw(camera, poses, shots.size, shots.depth)

@@ -115,6 +115,10 @@ class Episode:
         """How many snapshots there are. They are numbered from 1."""
         return len(self._snapshots) - 1
 
+    @property
+    def snapshot_bytes(self) -> int:
+        return self._snapshots[0].world.nbytes
+
     def restore(self, snapshot: int) -> None:
         self._go_to(self._snapshots[snapshot])
         self.log("restore", snapshot=snapshot)
@@ -142,7 +146,7 @@ class Episode:
             (min if lasting else max)([condition.margin(reading, start) for reading in readings])
             for condition, lasting in zip(self._conditions, self._lasting, strict=True)
         ]
-        return Reading(readings[-1].quantities, frozenset().union(*(each.contacts for each in readings))), margins
+        return readings[-1]._replace(contacts=frozenset().union(*(each.contacts for each in readings))), margins
 
     def _advance(self, action: Row) -> None:
         world, judge, blown = self.world, self.judge, ""

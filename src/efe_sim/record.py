@@ -36,12 +36,14 @@ class Recorder:
         self._file = file
         self._steps: list[tuple[Row, Array, Array, list[float], Row, Row]] = []
         self._changes: list[tuple[int, list[tuple[str, str]]]] = []
+        self._marks: list[tuple[int, str, int, int, Array]] = []
         self._contacts: Contacts | None = None
 
     def step(self, action: Row, state: Array, poses: Array, reading: Reading, margins: Row, clauses: Row) -> None:
         if reading.contacts != self._contacts or not self._steps:
             self._contacts = reading.contacts
             self._changes.append((len(self._steps), sorted(reading.contacts)))
+        self._marks += [(len(self._steps), *mark) for mark in reading.marks]
         quantities = list(chain.from_iterable(reading.quantities.values()))
         self._steps.append((action, state, poses, quantities, margins, clauses))
         if len(self._steps) == _BLOCK_STEPS:
@@ -66,8 +68,8 @@ class Recorder:
             "margins": np.array(margins, np.float64),
             "clauses": np.array(clauses, np.float32),
             "contacts": self._changes,
-        }
-        self._steps, self._changes = [], []
+        } | ({"marks": self._marks} if self._marks else {})
+        self._steps, self._changes, self._marks = [], [], []
         self._file.write(pack(block))
 
 

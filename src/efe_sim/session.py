@@ -20,6 +20,7 @@ from efe_sim.world import Array, Row
 CONVENTIONS = "metres, radians, seconds; z up; quaternions wxyz; camera axes x right, y down, z forward"
 NOT_BEGUN = "the robot is off until the agent's time starts"
 MAX_SNAPSHOTS = 10_000
+MAX_SNAPSHOT_BYTES = 256 << 20
 MAX_UNDONE_STEPS = 1_000_000  # By resets and restores, where the record keeps them all.
 _LONGEST_MOVE = 86_400
 _LAST_STEP = 10**9
@@ -163,8 +164,8 @@ class Session:
         return {"objects": {name: state for name, state in self.world.objects().items() if name not in withheld}}
 
     def save(self) -> Message:
-        if self.episode.saved >= MAX_SNAPSHOTS:
-            raise RobotError(f"at most {MAX_SNAPSHOTS} snapshots can be kept")
+        if self.episode.saved >= (most := min(MAX_SNAPSHOTS, MAX_SNAPSHOT_BYTES // self.episode.snapshot_bytes)):
+            raise RobotError(f"at most {most} snapshots can be kept")
         return {"snapshot": self.episode.save()}
 
     def restore(self, snapshot: Any = None) -> Message:

@@ -16,11 +16,22 @@ type Quantities = Mapping[str, Sequence[float]]
 type Contacts = frozenset[tuple[str, str]]  # Pairs of things that touch, each pair in alphabetical order.
 
 
+class Mark(NamedTuple):
+    """New pixels for part of a thing's surface."""
+
+    thing: str
+    top: int
+    left: int
+    pixels: Array  # uint8 (H, W, 3)
+
+
 class Reading(NamedTuple):
     """What rules are judged on, at one moment."""
 
     quantities: Quantities
     contacts: Contacts
+    surfaces: Mapping[str, Array] = {}  # By thing, the textures that can be marked, as they are until the next step.
+    marks: Sequence[Mark] = ()  # What the last step changed in them.
 
 
 class UnstableError(Exception):

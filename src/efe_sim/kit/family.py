@@ -1,8 +1,11 @@
 """The decorator that turns a scene generator into tasks."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from efe_sim import robots
@@ -10,16 +13,17 @@ from efe_sim.conditions import Between
 from efe_sim.kit.draw import Draw
 from efe_sim.kit.scene import Scene
 from efe_sim.kit.world import OVERLAP, KitWorld
-from efe_sim.stages import Foul, Goal
+from efe_sim.stages import Foul, Goal, Stage
 from efe_sim.task import Task
 from efe_sim.world import World
 
 type Generator = Callable[..., Goal]
 
 _FIELDS = {field.name for field in fields(Task)} - {"name", "robot_type", "build"}
-_FORCED = Foul(
-    "forced", Between(OVERLAP, 0.012)
-)  # Soft contacts give a little; more is one thing going through another.
+# Soft contacts give a little; more is one thing going through another.
+_FORCED = Foul("forced", Between(OVERLAP, 0.012))
+# The stages of a goal whose rule is secret. This one never holds; the suite's `secret` package has the true ones.
+SECRET = (Stage("secret", "place", "information", Between(OVERLAP, math.inf)),)
 
 
 def family(
@@ -50,4 +54,6 @@ def _build(name: str, robot: robots.Robot, generate: Generator, seed: int) -> tu
     goal = generate(scene := Scene(robot), Draw(seed, name))
     if not isinstance(goal, Goal):
         raise TypeError(f"the family of {name} must return a Goal")
+    if goal.stages is SECRET and find_spec("efe_sealed"):  # A privileged agent's copy goes without.
+        goal = import_module("efe_sealed.secret").reveal(generate, scene, goal, seed, name)
     return KitWorld(scene), replace(goal, fouls=[*goal.fouls, _FORCED])

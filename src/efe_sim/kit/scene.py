@@ -53,6 +53,9 @@ class Scene:
         self.processes: list[Callable[[KitWorld], None]] = []
         self.preparations: list[Callable[[KitWorld], None]] = []  # Run once, before things settle for the start.
         self.tickers: list[Callable[[KitWorld], None]] = []
+        self.surfaces: dict[str, Array] = {}
+        self.kept: list[Array] = []  # Arrays of bytes that processes change, and that snapshots must have.
+        self.secret: Any = None  # What a secret leaves for the reference.
         self.robot_place: tuple[Vector, float] | None = None
         self.robot_joints: Sequence[float] | None = None
         self._materials: dict[Look, str] = {}
@@ -103,6 +106,14 @@ class Scene:
         """Room in `world.data.userdata`, where a process must keep whatever it remembers, so that snapshots have it."""
         self.spec.nuserdata += count
         return slice(self.spec.nuserdata - count, self.spec.nuserdata)
+
+    def surface(self, thing: Thing, size: tuple[float, float], pixels: Array) -> None:
+        """A thing's one shape: a film in its xy plane, with the top row of pixels at +y. See `world.mark`."""
+        self.add_texture(name := f"surface: {thing.name}", pixels)
+        self.spec.add_material(name=name, specular=0).textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = name
+        thing.box((*size, 0.0004), solid=False).material = name
+        self.surfaces[thing.name] = pixels
+        self.kept.append(pixels)
 
     def every_step(self, process: Callable[["KitWorld"], None]) -> None:
         """Run something before the physics of each control step: a machine's logic, a proxy for a liquid."""

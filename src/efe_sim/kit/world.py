@@ -1,5 +1,6 @@
 """A compiled scene as a World."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -14,7 +15,7 @@ from efe_sim.mujoco.world import MujocoWorld
 from efe_sim.render.scene import Camera
 from efe_sim.robots.control import Control
 from efe_sim.robots.robot import Lens
-from efe_sim.world import Array, Reading, Row
+from efe_sim.world import Array, Mark, Reading, Row
 
 OVERLAP = "deepest overlap between any two solids"
 _SETTLING = 1.0  # Seconds before the start, in which grippers open and things come to rest.
@@ -28,7 +29,8 @@ class KitWorld(MujocoWorld):
 
     def __init__(self, scene: Scene) -> None:
         model = scene.compile()
-        robot, self.things, self._scene = scene.robot, scene.things, scene
+        robot, self.things, self.secret, self._scene = scene.robot, scene.things, scene.secret, scene
+        self._marks: list[Mark] = []
         bodies = {name: thing.body.name for name, thing in self.things.items()} | {a.thing: a.hand for a in robot.arms}
         roots = [model.body(b).name for b in range(1, model.nbody) if not model.body_parentid[b]]
         own = [name for name in roots if name not in bodies.values()]
@@ -73,7 +75,12 @@ class KitWorld(MujocoWorld):
     def move(self, effect: Thing, to: Vector) -> None:
         self.data.mocap_pos[self.model.body_mocapid[self.bodies[effect.name]]] = to
 
+    def mark(self, mark: Mark) -> None:
+        """Say that a process has changed these pixels of a surface, so that the record has them."""
+        self._marks.append(mark)
+
     def step(self, action: Row, watch: Callable[[], None] | None = None) -> None:
+        self._marks = []
         self.control.command(action)
         for process in self._scene.processes:
             process(self)
@@ -107,7 +114,18 @@ class KitWorld(MujocoWorld):
         quantities |= {name: (float(data.qpos[address]),) for name, address in self._joints.items()}
         quantities |= {name: (float(read(self)),) for name, read in self._scene.measures.items()}
         quantities[OVERLAP] = (self.penetration(),)
-        return Reading(quantities, self.contacts())
+        return Reading(quantities, self.contacts(), self._scene.surfaces, self._marks)
+
+    def save(self) -> Array:
+        kept = b"".join(array.tobytes() for array in self._scene.kept)
+        return np.concatenate([np.frombuffer(kept + bytes(-len(kept) % 8)), super().save()])
+
+    def restore(self, snapshot: Array) -> None:
+        used = 0
+        for array in self._scene.kept:
+            array.flat, used = snapshot.view(np.uint8)[used : used + array.size], used + array.size
+        self._marks = []
+        super().restore(snapshot[math.ceil(used / 8) :])
 
     def proprio(self) -> dict[str, list[float]]:
         return self.control.proprio()

@@ -1,6 +1,7 @@
 """Draws a scene with OpenGL, built for Mesa's CPU driver: one colour pass, and a shadow map that cameras share."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -48,6 +49,7 @@ class Renderer:
         self._shadow_program = self._gl.program(shaders.SHADOW_VERTEX, shaders.SHADOW_FRAGMENT)
         self._programs: dict[str, Any] = {}
         self._textures: dict[tuple[str, str], Any] = {}
+        self._painted: dict[str, tuple[Array, Any]] = {}
         self._targets: dict[tuple[int, int], Any] = {}
 
         groups = defaultdict(list)
@@ -64,6 +66,13 @@ class Renderer:
         self._shadowed_poses = b""
         self._fixed_shadows.clear(depth=1.0)
         self._cast(self._fixed_shadows, matrices(np.array(scene.start)), fixed=True)
+
+    def paint(self, surfaces: Mapping[str, Array]) -> None:
+        """From now on, draw these things with these pixels in place of their textures, and no others."""
+        self._painted = {thing: painted for thing, painted in self._painted.items() if thing in surfaces}
+        for thing, pixels in surfaces.items():
+            if thing not in self._painted or not np.array_equal(pixels, self._painted[thing][0]):
+                self._painted[thing] = pixels.copy(), self._upload(pixels, "flat")
 
     def draw(
         self, camera: Camera, poses: Array, size: tuple[int, int] | None = None, depth: bool = False, hide: str = ""
@@ -111,7 +120,7 @@ class Renderer:
             if batch.clear:
                 gl.enable(moderngl.BLEND)
             if batch.texture:
-                batch.texture.use(1)
+                self._painted.get(batch.thing, (None, batch.texture))[1].use(1)
             batch.surface.program["to_world"].write(columns[batch.body].tobytes())
             batch.surface.render()
 
@@ -188,16 +197,18 @@ class Renderer:
 
     def _texture(self, name: str, mapping: str) -> Any:
         if (name, mapping) not in self._textures:
-            pixels = self._scene.textures[name]
-            height, width = pixels.shape[:2]
-            if mapping == "cube":
-                texture = self._gl.texture_cube((width, width), 3, pixels.tobytes() * (6 * width // height))
-            else:
-                texture = self._gl.texture((width, height), 3, pixels.tobytes())
-            texture.build_mipmaps()
-            texture.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
-            self._textures[name, mapping] = texture
+            self._textures[name, mapping] = self._upload(self._scene.textures[name], mapping)
         return self._textures[name, mapping]
+
+    def _upload(self, pixels: Array, mapping: str) -> Any:
+        height, width = pixels.shape[:2]
+        if mapping == "cube":
+            texture = self._gl.texture_cube((width, width), 3, pixels.tobytes() * (6 * width // height))
+        else:
+            texture = self._gl.texture((width, height), 3, pixels.tobytes())
+        texture.build_mipmaps()
+        texture.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
+        return texture
 
     def _target(self, size: tuple[int, int]) -> Any:
         if size not in self._targets:

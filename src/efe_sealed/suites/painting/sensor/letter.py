@@ -1,0 +1,3 @@
+from tracing import main  # type: ignore[import-not-found]
+
+main()
