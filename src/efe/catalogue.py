@@ -16,7 +16,7 @@ from efe import models, runtimes
 from efe.cache import key
 from efe.errors import EfeError, UsageError, unknown
 from efe.terminal import plain, say
-from efe_sim.rules import TASK_RULES, Limits, Rules, Test
+from efe_sim.rules import TASK_RULES, Limits, Rules, Test, package_of
 
 PACKAGES = Path(__file__).parent.parent
 INDEX = Path(__file__).with_name("index")
@@ -109,12 +109,14 @@ class Suite:
         """What a privileged agent is given: `efe_sim`, the suite's own modules, and its `assets` folder."""
         own = {path.name: path for path in sorted(self.folder.glob("*.py")) if not path.name.startswith(_NOT_MODULES)}
         own |= {f"assets/{name}": path for name, path in sources(self.folder / "assets").items()}
-        named = {f"efe_sim/suites/{self.name}/{name}": path for name, path in own.items()}
+        named = {f"efe_sim/suites/{package_of(self.name)}/{name}": path for name, path in own.items()}
         return package("efe_sim", self.runtime.name == "kit") | named
 
     @cached_property
     def sealed_files(self) -> dict[str, Path]:
-        named = {f"efe_sealed/suites/{self.name}/{name}": path for name, path in sources(self.sealed).items()}
+        named = {
+            f"efe_sealed/suites/{package_of(self.name)}/{name}": path for name, path in sources(self.sealed).items()
+        }
         return package("efe_sealed", self.runtime.name == "kit") | named
 
     @property
@@ -183,7 +185,8 @@ class Entry:
     @cached_property
     def _inputs(self) -> str:
         """All that the scene, the rule and the instruction are made from, but not other families' own modules."""
-        homes = f"efe_sim/suites/{self.suite.name}/", f"efe_sealed/suites/{self.suite.name}/secret/"
+        own = package_of(self.suite.name)
+        homes = f"efe_sim/suites/{own}/", f"efe_sealed/suites/{own}/secret/"
         others = {
             f"{home}{task.module}.py" for home in homes for task in self.suite.tasks if task.module != self.module
         }
@@ -204,7 +207,8 @@ class Entry:
 def suites() -> dict[str, Suite]:
     """Ours; those in the folders that --suite-dir or EFE_SUITES name; and those of installed packages."""
     folders = sorted(path.parent for path in _OWN_SUITES.glob("*/suite.toml"))
-    found = {path.name: Suite(path.name, path, PACKAGES / "efe_sealed/suites" / path.name) for path in folders}
+    own = [Suite(path.name.replace("_", "-"), path, PACKAGES / "efe_sealed/suites" / path.name) for path in folders]
+    found = {suite.name: suite for suite in own}
 
     def add(name: str, folder: Path) -> None:
         if not re.fullmatch(SUITE_NAME, name):

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 from efe_client.robot import Robot
 from efe_sealed.errors import EndedError
 from efe_sim.episode import Episode
-from efe_sim.rules import Rules, Test
+from efe_sim.rules import Rules, Test, package_of
 from efe_sim.session import Session
 
 type Reference = Callable[[Robot, Any], None]  # It is given the robot and, to read the true state from, the World.
@@ -19,7 +19,7 @@ type Reference = Callable[[Robot, Any], None]  # It is given the robot and, to r
 def find(task: str, module: str) -> Reference | None:
     """`solve`, or the family's entry in `REFERENCES`: in the sealed module named like the task's, or in its package."""
     suite, _, name = task.partition("/")
-    package = f"efe_sealed.suites.{suite}"
+    package = f"efe_sealed.suites.{package_of(suite)}"
     if not importlib.util.find_spec(package):
         return None
     own = f"{package}.{module}"

@@ -8,13 +8,15 @@ from efe_sealed import reference
 from efe_sim import task
 from efe_sim.episode import Episode
 from efe_sim.record import Record
-from efe_sim.rules import Test
+from efe_sim.rules import Test, package_of
 
 
 def test_of(name: str, seed: int = 0) -> Test:
     """For a task whose module is named like its family, or a port's, whose table is the module `tasks`."""
     suite, _, own = name.partition("/")
-    module = "tasks" if find_spec(f"efe_sim.suites.{suite}.tasks") else own.partition(".")[0].replace("-", "_")
+    module = (
+        "tasks" if find_spec(f"efe_sim.suites.{package_of(suite)}.tasks") else own.partition(".")[0].replace("-", "_")
+    )
     return Test(name, module, seed, task.load(name, module).rules("privileged"))
 
 

@@ -17,7 +17,7 @@ from efe_sealed.errors import describe
 from efe_sim import task
 from efe_sim.episode import Episode
 from efe_sim.render.store import MOUNTED_STORE, Store
-from efe_sim.rules import GIVEN, SETTINGS, TASK_RULES, Limits, Test
+from efe_sim.rules import GIVEN, SETTINGS, TASK_RULES, Limits, Test, package_of
 from efe_sim.session import Session
 from efe_sim.studio import given
 
@@ -66,7 +66,7 @@ def index(suite: str) -> Message:
     entries: Message = {}
     seen: dict[str, task.Task] = {}
     errors = {}
-    for module in pkgutil.iter_modules(importlib.import_module(f"efe_sim.suites.{suite}").__path__):
+    for module in pkgutil.iter_modules(importlib.import_module(f"efe_sim.suites.{package_of(suite)}").__path__):
         try:
             found = task.tasks_in(suite, module.name)
             for name in found.keys() & seen.keys():

@@ -82,3 +82,8 @@ class Test:
         fields = json.loads(text)
         rules = fields["rules"] | {"limits": Limits(**fields["rules"].get("limits", {}))}
         return cls(**{**fields, "rules": Rules(**rules)})
+
+
+def package_of(suite: str) -> str:
+    """A suite's folder below `efe_sim/suites` and `efe_sealed/suites`: its name, as an import statement accepts it."""
+    return suite.replace("-", "_")

@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from efe_sim.rules import SETTINGS, TASK_RULES, Limits, Rules
+from efe_sim.rules import SETTINGS, TASK_RULES, Limits, Rules, package_of
 from efe_sim.stages import Goal
 from efe_sim.world import World
 
@@ -37,7 +37,7 @@ class Task:
 
 def tasks_in(suite: str, module: str) -> dict[str, Task]:
     """By id, the tasks that a module of a suite holds in lists at its top level."""
-    members = vars(importlib.import_module(f"efe_sim.suites.{suite}.{module}")).values()
+    members = vars(importlib.import_module(f"efe_sim.suites.{package_of(suite)}.{module}")).values()
     lists = [member for member in members if isinstance(member, list)]
     return {f"{suite}/{item.name}": item for items in lists for item in items if isinstance(item, Task)}
 
