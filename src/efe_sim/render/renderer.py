@@ -96,7 +96,8 @@ class Renderer:
         to_shadow = np.array([[0.5, 0, 0, 0.5], [0, 0.5, 0, 0.5], [0, 0, 0.5, 0.5], [0, 0, 0, 1]]) @ self._to_light
         for program in self._programs.values():
             program["to_clip"].write(_uniform(lens @ view))
-            program["to_shadow"].write(_uniform(to_shadow))
+            if "to_shadow" in program:  # The compiler drops it if no light casts shadows.
+                program["to_shadow"].write(_uniform(to_shadow))
             program["eye"].value = tuple(-view[:3, :3].T @ view[:3, 3])
             if "forward" in program:
                 program["forward"].value = tuple(view[2, :3])
