@@ -20,6 +20,7 @@ class Upstream:
 
 
 UPSTREAMS = {
+    "gymnasium-robotics": Upstream(),
     "metaworld": Upstream(rows=500),
 }
 
