@@ -2,6 +2,7 @@
 
 import os
 import random
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -23,6 +24,7 @@ def touched(task: catalogue.Entry, changed: set[Path]) -> bool:
 
 
 if __name__ == "__main__":
+    runpy.run_path("tests/libero_assets.py")["provide"]()
     base = os.environ.get("CI_BASE", "HEAD~1")
     changed = {Path(name).resolve() for name in git("diff", "--name-only", "-z", base).split("\0") if name}
     tasks = list(catalogue.everything())

@@ -6,6 +6,7 @@ import sys
 import textwrap
 from pathlib import Path
 
+import libero_assets
 import pytest
 
 from efe import catalogue, provision
@@ -18,12 +19,14 @@ PASSED_ON = (
     "LANG",
     "TMPDIR",
     "EFE_CACHE",
+    libero_assets.VARIABLE,
     "XDG_CACHE_HOME",
     "SSL_CERT",
     "NODE_EXTRA_CA",
     "PIP_",
     "UV_",
 )
+libero_assets.provide()
 
 
 def clean_environment(**more):

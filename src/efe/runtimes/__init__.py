@@ -24,10 +24,11 @@ class Runtime:
     withheld: list[str]  # Paths in them, such as experts, that only references may see.
     conda: list[str] = field(default_factory=list)  # From conda-forge, into /opt/efe/site/conda: what PyPI lacks.
     variables: dict[str, str] = field(default_factory=dict)  # Set wherever the simulator runs.
+    unused: list[str] = field(default_factory=list)  # Large folders in the packages that are not worth keeping.
 
     @property
     def entry(self) -> str:
-        return f"runtimes/{self.name}-{cache.key(self.pins, self.withheld, *self.conda)}"
+        return f"runtimes/{self.name}-{cache.key(self.pins, self.withheld, *self.conda, *self.unused)}"
 
     def folder(self) -> Path:
         """Its `site` and `withheld` folders are mounted under /opt/efe."""
@@ -38,6 +39,8 @@ class Runtime:
         with working(f"Building the {self.name} runtime (once)"):
             site = folder / "site"
             install(self.pins, site)
+            for path in self.unused:
+                shutil.rmtree(site / path)
             if self.conda:
                 toolbox.install(self.conda, site / "conda", toolbox.INSIDE / "site/conda", for_toolbox=True)
                 for package in site.glob("conda/lib/python3.12/site-packages/*"):
@@ -59,9 +62,8 @@ def get(name: str) -> Runtime:
     if name not in names():
         raise unknown("runtime", name, names())
     recipe = tomllib.loads(Path(__file__).with_name(name + ".toml").read_text())
-    return Runtime(
-        name, recipe["pins"], recipe.get("withheld", []), recipe.get("conda", []), recipe.get("variables", {})
-    )
+    more = {key: recipe[key] for key in ("conda", "variables", "unused") if key in recipe}
+    return Runtime(name, recipe["pins"], recipe.get("withheld", []), **more)
 
 
 def install(pins: list[str], target: Path, dependencies: bool = False) -> None:

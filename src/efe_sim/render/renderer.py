@@ -99,6 +99,7 @@ class Renderer:
             if "to_shadow" in program:  # The compiler drops it if no light casts shadows.
                 program["to_shadow"].write(_uniform(to_shadow))
             program["eye"].value = tuple(-view[:3, :3].T @ view[:3, 3])
+            program["tint"].value = (1, 1, 1) if self._scene.dimmer is None else tuple(poses[self._scene.dimmer, :3])
             if "forward" in program:
                 program["forward"].value = tuple(view[2, :3])
 

@@ -90,6 +90,7 @@ class Scene:
     background: Vector
     fixed: list[int]  # The bodies that never move.
     start: list[Vector]  # Every body's pose at the start.
+    dimmer: int | None = None  # A row of the poses whose x, y and z scale the red, green and blue of all light.
 
 
 def matrices(poses: Array) -> Array:

@@ -21,7 +21,7 @@ def vertex(lights: Sequence[Light], mapping: str) -> str:
         terms[light.casts_shadow].append(f"shine(n, v, {toward}, {_vec3(light.diffuse)}, {_vec3(light.specular)})")
     return f"""#version 330
 uniform mat4 to_world, to_clip, to_shadow;
-uniform vec3 eye, forward;
+uniform vec3 eye, forward, tint;
 in vec3 position, normal, place, finish;
 in vec4 colour;
 out vec4 shaded;
@@ -40,6 +40,8 @@ void main() {{
     vec3 others = {" + ".join(terms[False])};
     shaded = vec4(min(others, 1.0), colour.a);
     lit = shaded.rgb + {" + ".join(terms[True])};  // Unclamped, or white under a texture would show no shadow.
+    shaded.rgb *= tint;
+    lit *= tint;
     in_shadow = (to_shadow * vec4(world.xyz + 0.002 * n, 1)).xyz;
     {"in_texture = place;" if mapping else ""}
     gl_Position = to_clip * world;
