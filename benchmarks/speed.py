@@ -6,6 +6,7 @@ import json
 import statistics
 import sys
 import tempfile
+from fnmatch import fnmatch
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,12 @@ def run_in(box, out, *command):
     if (output := asyncio.run(run())).code:
         sys.exit(output.stdout + output.stderr)
     return json.loads((out / "figures.json").read_text())
+
+
+# How many times faster than real time our own suites must run, judging included. The first match counts.
+PACES = {"puzzles/*-cloth*": 0.5, "puzzles/*-knot*": 0.5, "puzzles/thread-*": 0.5}
+PACES |= {f"{suite}/*": 3 for suite in ("puzzles", "assembly", "dexterity")}
+PACES |= {f"{suite}/*": 10 for suite in ("household", "painting", "spatial")}
 
 
 def simulator(measure, task, out):
@@ -79,13 +86,14 @@ def physics(task, out):
     found = simulator("physics", task, out)
     rows, chunk = found["rows"], f"{found['rows']}-row chunk, CPU"
     own, name = (found["upstream"], "env.step") if "upstream" in found else (found["bare"], "mj_step")
-    most = "" if has_only_ratios(task) else "<= 0.3"
+    most = "<= 0.3" if task.suite.name == "metaworld" else ""
     yield figure(f"`act` over {name}, CPU a call", (found["calls"] - own) / rows, "ms", target=most)
-    yield figure(chunk, found["chunk"], "ms", own, name, "ratio <= 1.3")
+    yield figure(chunk, found["chunk"], "ms", own, name, "ratio <= 1.3" if "upstream" in found else "")
     if "upstream" in found and "bare" in found:
         yield figure("`act` over mj_step, CPU a call", (found["calls"] - found["bare"]) / rows, "ms")
         yield figure(chunk, found["chunk"], "ms", found["bare"], "mj_step")
-    yield figure("faster than real time", 1000 * rows * found["dt"] / found["chunk"], "times")
+    least = next((f">= {times}" for pattern, times in PACES.items() if fnmatch(task.id, pattern)), "")
+    yield figure("faster than real time", 1000 * rows * found["dt"] / found["chunk"], "times", target=least)
 
 
 def ready(task, out):
