@@ -22,6 +22,7 @@ class Upstream:
 UPSTREAMS = {
     "gymnasium-robotics": Upstream(),
     "metaworld": Upstream(rows=500),
+    "myosuite": Upstream(rows=20),  # With slack muscles, a body soon falls.
 }
 
 
