@@ -34,7 +34,9 @@ def _success(rule: Data, spec: Data, rules: Rules) -> str:
     if len(stages) == 1:
         lines[0] += f" You succeed when {stages[0]['text']}."
     else:
-        lines[0] += " Each of these must come true at some moment, in the order stated:\n"
+        ordered = any(name in numbers for stage in stages for name in stage["after"])
+        order = "the order stated" if ordered else "any order"
+        lines[0] += f" Each of these must come true at some moment, in {order}:\n"
         for stage in stages:
             after = [numbers[name] for name in stage["after"] if name in numbers]
             opening = f"After {' and '.join(after)}: the" if after else "The"
