@@ -79,7 +79,9 @@ class Fetch(LaggingWorld):
                 (x + 1.0 * wide, y + 0.5 * wide, 1.0),
                 middle,
             ),
-            "side": Camera.looking("fixed, on the robot's right; +x is right", (x, y - 1.1 * wide, 0.95), middle),
+            "side": Camera.looking(
+                "fixed, on the robot's right; +x is right", (x, y - 1.1 * wide, 0.95), (x, y, 0.63), 50
+            ),
             "top": Camera.looking(
                 "fixed, above the far side of the table; the robot is at the bottom",
                 *((x + 0.5, y, 0.4 + 1.1 * wide**2), (x, y, 0.4), 45, (1, 0, 0)),
