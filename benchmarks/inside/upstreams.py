@@ -21,6 +21,7 @@ class Upstream:
 
 UPSTREAMS = {
     "gymnasium-robotics": Upstream(),
+    "kinder": Upstream(rows=30),
     "metaworld": Upstream(rows=500),
     "myosuite": Upstream(rows=20),  # With slack muscles, a body soon falls.
 }
