@@ -39,8 +39,8 @@ def _success(rule: Data, spec: Data, rules: Rules) -> str:
         lines[0] += f" Each of these must come true at some moment, in {order}:\n"
         for stage in stages:
             after = [numbers[name] for name in stage["after"] if name in numbers]
-            opening = f"After {' and '.join(after)}: the" if after else "The"
-            lines.append(f"{numbers[stage['name']]}. {opening}{stage['text'].removeprefix('the')}.")
+            clause = (f"after {' and '.join(after)}: " if after else "") + stage["text"]
+            lines.append(f"{numbers[stage['name']]}. {clause[0].upper()}{clause[1:]}.")
     lasting = [numbers[stage["name"]] for stage in stages if stage["lasting"]]
     if lasting and rule["settle_steps"]:
         which = "This" if len(stages) == 1 else f"At the end, {', '.join(lasting)}"

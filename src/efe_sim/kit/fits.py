@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _ASKEW = degrees(7)  # The most that a plug may lean and still be caught.
 _NEAR = 0.0006  # And how far from the seat it may be, along the axis.
+SNUG = degrees(2)  # From its stop, within which a thread is tight.
 _FIRM = (0.9999, 0.9999, 0.001, 0.5, 2)
 _FIXED = 1e5  # Friction for a joint that only a process moves.
 _HINGE, _SLIDE = mujoco.mjtJoint.mjJNT_HINGE, mujoco.mjtJoint.mjJNT_SLIDE
@@ -81,11 +82,15 @@ class Socket:
         """How far a plug still has to go."""
         return self.travel - float(self._state(world, "sink").qpos[0])
 
-    def begin_with(self, plug: Plug, share: float = 1.0, heading: float = 0.0) -> None:
-        """Start with a plug caught and this share of the way in, turned about the socket's z. Its thing is moved."""
+    def mate(self, plug: Plug, share: float = 1.0, heading: float = 0.0) -> Array:
+        """The pose of a plug's thing in the host's frame: this share of the way in, turned about the socket's z."""
         sunk = geometry.pose((0, 0, -share * self.travel), geometry.turn(Z, heading))
+        return self.frame @ sunk @ np.linalg.inv(plug.frame)
+
+    def begin_with(self, plug: Plug, share: float = 1.0, heading: float = 0.0) -> None:
+        """Start with a plug caught. Its thing is moved to where `mate` says."""
         thing = plug.thing
-        thing.start = self.host.start @ self.frame @ sunk @ np.linalg.inv(plug.frame)
+        thing.start = self.host.start @ self.mate(plug, share, heading)
         thing.body.pos, thing.body.quat = thing.start[:3, 3], geometry.quaternion(thing.start)
         self._ties[self.plugs.index(plug)].active = True
         self._scene.begins |= {f"{self.name}/sink": share * self.travel, f"{self.name}/phase": heading}
@@ -142,7 +147,8 @@ class Thread(Socket):
     """A right-hand thread. It catches a plug that rests on its seat and is being turned clockwise, lets it in by
     `pitch` a turn and by nothing else, and stops after `turns`. Turned back past its start, it lets go.
 
-    It takes `torque` (N m) to turn. If `driven` is given, it turns only while that holds: a key is in the screw's head.
+    It takes `torque` (N m) to turn, and `tight` more to loosen from its stop. If `driven` is given instead, it turns
+    only while that holds: a key is in the screw's head.
     """
 
     unit = "rad"
@@ -159,14 +165,17 @@ class Thread(Socket):
         radius: float = 0.004,
         torque: float = 0.03,
         driven: Callable[["KitWorld", Plug], bool] | None = None,
+        tight: float = 0.0,
     ) -> None:
         super().__init__(host, name, at, plugs, pitch * turns, out, radius)
         self.pitch, self.angle, self._driven = pitch, turns * math.tau, driven
         self._joint("sink", _SLIDE, _FIXED, 1)
         self._joint("phase", _HINGE, _FIXED, 0.01)
         self._joint("turn", _HINGE, torque, 2e-4).range = -0.5, self.angle
-        if driven:
-            self._joint("brake", _HINGE, _FIXED, 0.01, host.body.add_body(pos=at, mass=1e-3, inertia=(1e-8,) * 3))
+        self._braked = bool(driven or tight)
+        if self._braked:
+            drum = host.body.add_body(pos=at, quat=self._carriage.quat, mass=1e-3, inertia=(1e-8,) * 3)
+            self._joint("brake", _HINGE, _FIXED if driven else tight, 0.002, drum)
             self._lock("turn", "brake")
 
     def left(self, world: "KitWorld") -> float:
@@ -176,7 +185,7 @@ class Thread(Socket):
         super().begin_with(plug, share, heading)
         angle = share * self.angle
         self._scene.begins |= {f"{self.name}/turn": angle, f"{self.name}/phase": heading + angle}
-        if self._driven:
+        if self._braked:
             self._scene.begins[f"{self.name}/brake"] = angle
 
     def _step(self, world: "KitWorld") -> None:
@@ -193,10 +202,10 @@ class Thread(Socket):
             self._switch(world, plug.site, False)
             self._put(world, "turn", angle := 0)
         self._put(world, "sink", angle / math.tau * self.pitch)
-        if self._driven:
-            self._switch(world, "lock", not (free := self._driven(world, plug)))
-            if free or not angle:
-                self._put(world, "brake", angle)
+        if self._braked:
+            free = self._driven(world, plug) if self._driven else angle < self.angle - SNUG
+            self._switch(world, "lock", not free)
+            self._put(world, "brake", angle)
 
 
 class PressFit(Socket):
@@ -269,7 +278,7 @@ class Snap(Socket):
 
 @dataclass
 class Joined:
-    """Each of some sockets holds a plug of one of some things, which has at most `within` left to go.
+    """Each of some sockets, or any `count` of them, holds one of some things, with at most `within` left to go.
 
     `clause` says so in words, such as "the lid is screwed onto the jar"; the threshold is added to it.
     """
@@ -278,6 +287,7 @@ class Joined:
     sockets: Sequence[Socket]
     things: Sequence[Thing]
     within: float = math.inf
+    count: int = 0
 
     def __post_init__(self) -> None:
         first = self.sockets[0]
@@ -288,10 +298,13 @@ class Joined:
 
     def _most_left(self, world: "KitWorld") -> float:
         """-1 while a socket lacks its plug."""
-        plugs = [socket.held(world) for socket in self.sockets]
-        if not all(plug and any(plug.thing is thing for thing in self.things) for plug in plugs):
-            return -1.0
-        return max(0.0, *(socket.left(world) for socket in self.sockets))
+        lefts = sorted(
+            max(socket.left(world), 0.0)
+            for socket in self.sockets
+            if (plug := socket.held(world)) and any(plug.thing is thing for thing in self.things)
+        )
+        count = self.count or len(self.sockets)
+        return lefts[count - 1] if len(lefts) >= count else -1.0
 
     def margin(self, now: Reading, start: Reading) -> float:
         (left,) = now.quantities[self._left]

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import mujoco
 import numpy as np
@@ -82,13 +83,35 @@ def hex_socket(thing: Thing, radius: float, across: float, z: tuple[float, float
     _staves(thing, (0, 0), across / 2, 0.95 * radius - across / 2, (z[1] - depth, z[1]), 6)
 
 
-def pin(thing: Thing, radius: float, z: tuple[float, float], look: Look, chamfer: float, sides: int = 16) -> None:
+def pin(
+    thing: Thing, radius: float, z: tuple[float, float], look: Look, chamfer: float, sides: int = 16, **how: Any
+) -> None:
     """A prism between two heights, chamfered at both ends. `radius` is to its corners, one of which is along x."""
-    rings = (radius - chamfer, z[0]), (radius, z[0] + chamfer), (radius, z[1] - chamfer), (radius - chamfer, z[1])
-    points = np.array([(x, y, height) for size, height in rings for x, y in polygon(size, sides)])
+    _chamfered(thing, polygon(radius, sides), polygon(radius - chamfer, sides), z, chamfer, look, **how)
+
+
+def tenon(thing: Thing, size: Vector, look: Look, chamfer: float, **how: Any) -> None:
+    """A box that stands on its thing's origin, chamfered at both ends, to go into a slot."""
+    signs, half = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]), np.divide(size[:2], 2)
+    _chamfered(thing, signs * half, signs * (half - chamfer), (0, size[2]), chamfer, look, **how)
+
+
+def _chamfered(
+    thing: Thing,
+    outline: Array,
+    end: Array,
+    z: tuple[float, float],
+    chamfer: float,
+    look: Look,
+    at: Vector = (0, 0, 0),
+    turn: Vector = geometry.UNTURNED,
+    **how: Any,
+) -> None:
+    rings = (end, z[0]), (outline, z[0] + chamfer), (outline, z[1] - chamfer), (end, z[1])
+    points = np.array([(x, y, height) for ring, height in rings for x, y in ring])
     name = f"pin {len(thing.scene.spec.meshes)}"
     thing.scene.spec.add_mesh(name=name, uservert=points.ravel())
-    thing._shape(mujoco.mjtGeom.mjGEOM_MESH, (0, 0, 0), points, (0, 0, 0), geometry.UNTURNED, look).meshname = name
+    thing._shape(mujoco.mjtGeom.mjGEOM_MESH, (0, 0, 0), points, at, turn, look, **how).meshname = name
 
 
 def _staves(
@@ -131,8 +154,11 @@ def _draw(
     _mesh(thing, np.vstack([level(points[faces[~open_]], top), level(points[under[:, ::-1]], bottom), *walls]), look)
     if depth is not None:
         for rim in rims:
-            (x, y), radius = rim.mean(axis=0), float(np.ptp(rim, axis=0).max()) / 2
-            thing.cylinder(radius, (x, y, floor - 0.0005), (x, y, floor), _SHADE, solid=False)
+            (x, y), size = rim.mean(axis=0), np.ptp(rim, axis=0)
+            if len(rim) == 4:
+                thing.box((*size, 0.0005), (x, y, floor - 0.00025), _SHADE, solid=False)
+            else:
+                thing.cylinder(float(size.max()) / 2, (x, y, floor - 0.0005), (x, y, floor), _SHADE, solid=False)
 
 
 def _mesh(thing: Thing, triangles: Array, look: Look) -> None:
