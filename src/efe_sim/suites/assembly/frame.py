@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from efe_sim.conditions import amount
-from efe_sim.kit import Draw, Goal, Prop, Scene, Thing, degrees, family, geometry, looks, pick_up, stage
+from efe_sim.kit import Draw, Goal, Prop, Scene, Thing, degrees, family, geometry, pick_up, stage
 from efe_sim.kit.fits import Joined, Plug, Thread
 from efe_sim.kit.geometry import X, Y
 from efe_sim.kit.holes import Hole, board, hex_socket, pin

@@ -1,4 +1,4 @@
-"""For `one-dowel`: find the dowel and a leg by their colours, look at each from above, and press the one into the other."""
+"""For `one-dowel`: find the dowel and a leg by colour, look at each from above, and press the one into the other."""
 
 import numpy as np
 from seeing import hole_near, look_at, move, robot, seen, summit
