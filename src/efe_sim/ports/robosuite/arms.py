@@ -7,6 +7,7 @@ from typing import Any
 import mujoco
 import numpy as np
 import robosuite
+from numpy.linalg import _umath_linalg as lapack  # type: ignore[attr-defined]  # Without the wrappers' checks.
 
 from efe_sim.world import Array, Row
 
@@ -95,7 +96,7 @@ class Arm:
         force = (position - data.site_xpos[self.site]) * own.kp[:3] - whole[:3].dot(qvel) * own.kd[:3]
         torque = _turn_error(data.site_xmat[self.site].tolist(), axes) * own.kp[3:] - whole[3:].dot(qvel) * own.kd[3:]
 
-        mobility = np.linalg.inv(mass)
+        mobility = lapack.inv(mass)
         inertia = _pseudo_inverse(full.dot(mobility).dot(full.T))
         parts = _pseudo_inverse(np.array([part.dot(mobility).dot(part.T) for part in (linear, angular)]))
         null = self._identity - mobility.dot(full.T).dot(inertia).dot(full)
@@ -135,7 +136,7 @@ def _turn_error(now: Sequence[float], wanted: Sequence[Sequence[float]]) -> Arra
 
 
 def _pseudo_inverse(matrices: Array) -> Array:
-    left, values, right = np.linalg.svd(matrices, full_matrices=False)
-    if values.min() < 1e-14 * values.max():
+    left, values, right = lapack.svd_s(matrices)
+    if min(flat := values.ravel().tolist()) < 1e-14 * max(flat):
         return np.linalg.pinv(matrices)
     return right.mT @ ((1 / values)[..., None] * left.mT)
