@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -19,11 +20,26 @@ class Upstream:
     rows: int = 100  # In a chunk; fewer if holding still would end the episode sooner.
 
 
+def robosuite_picture(world):
+    """The port's physics runs on a model without visual meshes, so upstream's picture needs the whole one."""
+    import mujoco
+
+    model = mujoco.MjModel.from_xml_string(world.sim.whole_xml)
+    model.body_pos, model.body_quat = world.model.body_pos, world.model.body_quat
+    data = mujoco.MjData(model)
+    data.qpos = world.data.qpos
+    mujoco.mj_forward(model, data)
+    whole = SimpleNamespace(model=model, data=data, poses=world.poses)
+    return stock_renderer(whole, world.cameras["front"], world.groups, depth=False)
+
+
 UPSTREAMS = {
     "gymnasium-robotics": Upstream(),
     "kinder": Upstream(rows=30),
+    "libero": Upstream(picture=robosuite_picture, rows=20),
     "metaworld": Upstream(rows=500),
     "myosuite": Upstream(rows=20),  # With slack muscles, a body soon falls.
+    "robosuite": Upstream(picture=robosuite_picture, rows=20),
 }
 
 

@@ -190,8 +190,8 @@ def wrist_camera(world: RobosuiteWorld, index: int = 0) -> Camera:
     return world.camera(name, "on the hand, looking along the fingers")
 
 
-def around(middle: Sequence[float], distance: float = 1.0) -> dict[str, Camera]:
-    """Fixed cameras around the work."""
+def around(middle: Sequence[float], distance: float = 1.0, side: float = 70) -> dict[str, Camera]:
+    """Fixed cameras around the work, two of them so many degrees to each `side`."""
 
     def at(about: str, azimuth: float, elevation: float) -> Camera:
         azimuth, elevation = math.radians(azimuth), math.radians(elevation)
@@ -200,6 +200,6 @@ def around(middle: Sequence[float], distance: float = 1.0) -> dict[str, Camera]:
 
     return {
         "front": at("fixed, looking along -x and down; +y is right", 0, 40),
-        "left": at("fixed, on the +y side", 70, 35),
-        "right": at("fixed, on the -y side", -70, 35),
+        "left": at("fixed, on the +y side", side, 35),
+        "right": at("fixed, on the -y side", -side, 35),
     }

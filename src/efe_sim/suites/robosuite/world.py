@@ -62,7 +62,7 @@ class Workcell(RobosuiteWorld):
         """`view` is the middle of the work, and the fixed cameras' distance from it."""
         super().__init__(lean(lambda: upstream(kind, robot, seed)), things, measures, hands(robot))
         self.unseen = np.flatnonzero(np.linalg.norm(self.data.xpos, axis=1) > _PARKED).tolist()
-        self.cameras = around(view[:3], view[3])
+        self.cameras = around(view[:3], view[3], 70 if len(self.arms) == 1 else 40)  # Two arms fill the sides.
         for index, hand in enumerate(hands(robot)):
             self.cameras[hand.replace("gripper", "wrist").replace(" ", "_")] = wrist_camera(self, index)
         self.sheet["about"] = self._about(robot)
