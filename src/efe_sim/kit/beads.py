@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -57,19 +58,19 @@ class Beads:
             angle, out = math.tau * (place + layer / 2) / 6, 2.2 * RADIUS * bool(place) + 0.001
             at = out * math.cos(angle + layer), out * math.sin(angle + layer), 0.006 + RADIUS * (1 + 2.02 * layer)
             scene.add(bead, geometry.apply(vessel.start, at))
+        self._bounds = cache(lambda name: (scene.things[name].outline.min(0), scene.things[name].outline.max(0)))
         parts = ("robot", *(arm.thing for arm in scene.robot.arms))
         self._by_robot = {(min(bead.name, part), max(bead.name, part)) for bead in self.each for part in parts}
 
     def heights(self, world: KitWorld, vessel: Thing) -> Array:
         """The tops of those whose centres are within a vessel's bounds, above its underside."""
-        pose = world.pose(vessel)
-        places = (self._centres(world) - pose[:3, 3]) @ pose[:3, :3]
-        within = (places > vessel.outline.min(axis=0)) & (places < vessel.outline.max(axis=0))
-        return places[within.all(axis=1), 2] + RADIUS
+        body, (low, high) = world.bodies[vessel.name], self._bounds(vessel.name)
+        places = (self._centres(world) - world.data.xpos[body]) @ world.data.xmat[body].reshape(3, 3)
+        return places[((places > low) & (places < high)).all(axis=1), 2] + RADIUS
 
     def level(self, world: KitWorld, cup: Thing) -> float:
         """The top of the highest of the pile in a cup. One that is still falling onto the pile does not count."""
-        tops = np.sort(self.heights(world, cup)).tolist()
+        tops = sorted(self.heights(world, cup).tolist())
         for below, top in pairwise([0.006, *tops]):
             if top - below > 2 * RADIUS:
                 return below

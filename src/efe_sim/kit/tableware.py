@@ -74,10 +74,10 @@ class Jug(Prop):
 
     def build(self) -> None:
         r, h = self.radius, self.height
-        self.lip = r * math.sqrt(2), 0, h
+        self.lip, wall = (r * math.sqrt(2), 0, h), h - 0.002  # Walls that touched the table would add 40 contacts.
         back = [(r * math.cos(angle), r * math.sin(angle), h) for angle in np.linspace(1, 7, 10) * math.pi / 4]
         for start, end in pairwise(np.array([self.lip, *back, self.lip])):
-            size, middle = (0.004, math.dist(start, end) + 0.001, h), (start + end) / 2 - (0, 0, h / 2)
+            size, middle = (0.004, math.dist(start, end) + 0.001, wall), (start + end) / 2 - (0, 0, wall / 2)
             self.box(size, middle, self.look, geometry.facing(Z, end - start))
         self.cylinder(r, (0, 0, 0), (0, 0, 0.005), self.look)
         self.box((r, r, 0.005), (self.lip[0] / 2, 0, 0.0025), self.look, geometry.turn(Z, math.pi / 4))

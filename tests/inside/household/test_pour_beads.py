@@ -18,6 +18,7 @@ def test_too_few_or_too_many_beads_fail_and_the_right_level_passes():
         joint = world.data.joint(world.model.body_jntadr[world.bodies[bead.name]])
         joint.qpos[:3] = geometry.apply(world.pose(cup), (0.008 * np.cos(count), 0.008 * np.sin(count), 0.085))
         joint.qvel = 0
+        del chore.pilot.carried[bead.name]
         mujoco.mj_forward(world.model, world.data)
         chore.episode.wait(30)
         level = jug.beads.level(world, cup)

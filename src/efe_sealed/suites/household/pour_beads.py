@@ -42,7 +42,7 @@ def solve(robot: Robot, world: KitWorld) -> None:
                 pilot.wait(0.6)
         pilot.run(np.vstack([*lines, *done])[::-1], speed=0.12)
         for bead in beads.each:
-            if np.linalg.norm(world.pose(bead)[:2, 3] - rim[:2]) < cup.top:
-                del pilot.carried[bead.name]
+            if math.dist(world.pose(bead)[:3, 3], geometry.apply(world.pose(jug), (0, 0, 0.03))) > 0.06:
+                pilot.carried.pop(bead.name, None)
     pilot.place(jug, pilot.poses_on(world["green mat"].top), opening=0.6, touch=beads.each)
     pilot.wait(2)
