@@ -72,7 +72,11 @@ CHARACTERS = {
         _dot(0.32, 0.1, 0.74, -0.26),
     ],
 }
-_PLACES = {1: [(0, 0)], 2: [(-1, 0), (1, 0)], 4: [(-1.2, 1), (1.2, 1), (-1.2, -1), (1.2, -1)]}
+_PLACES: dict[int, list[tuple[float, float]]] = {
+    1: [(0, 0)],
+    2: [(-1, 0), (1, 0)],
+    4: [(-1.2, 1), (1.2, 1), (-1.2, -1), (1.2, -1)],
+}
 
 
 def reveal(scene: Scene, draw: Draw, goal: Goal, count: int) -> Goal:

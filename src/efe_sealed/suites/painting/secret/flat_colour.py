@@ -48,7 +48,7 @@ def _spiral(shape: Line) -> Array:
 def reveal(scene: Scene, draw: Draw, goal: Goal, figure: str, mixing: bool = False) -> Goal:
     shapes = {"boat": _boat, "house": _house}[figure](draw)
     first, second, third = ((name,) for name in draw.shuffled(["red", "yellow", "blue"]))
-    paints = [first, second, third, ("yellow",), third]
+    paints: list[tuple[str, ...]] = [first, second, third, ("yellow",), third]
     if mixing:
         paints[2:4] = ("yellow", "blue"), ("yellow", "red")
     side, at = (draw.choice(-1, 1), 1), (draw.around(0, 0.012), draw.around(0, 0.006))

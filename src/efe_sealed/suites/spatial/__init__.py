@@ -1,0 +1,1 @@
+"""References for the spatial suite. Each finds its plan in `world.secret`."""

@@ -1,0 +1,3 @@
+from efe_sealed.suites.spatial.lay_pattern import solve
+
+__all__ = ["solve"]

@@ -1,0 +1,1 @@
+"""The goals, which only the pictures state."""

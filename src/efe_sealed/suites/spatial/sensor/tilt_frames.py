@@ -1,0 +1,67 @@
+"""Measure each frame's angle in both pictures, and push it round by its low corner, looking again after each push."""
+
+import math
+
+import numpy as np
+import seeing  # type: ignore[import-not-found]
+
+from efe_client import connect
+from efe_client.robot import Array
+
+BOARD = np.array([(-0.4, 0.175), (0.4, 0.175), (0.4, -0.175), (-0.4, -0.175)])  # Right and up, from the top left.
+FRONT, NAIL = 0.0326, 0.089  # The frames' faces, from the board; a nail, above the middle of the painted ground.
+TURN = 0, 0.862, 0, 0.507
+
+robot = connect()
+first = robot.observe(["board"], depth=True).cameras["board"]
+patch = first.point(*seeing.grey_patch(first.rgb).T)
+patch = patch[abs(patch[:, 0] - np.median(patch[:, 0])) < 0.002]
+middle = (patch.min(axis=0) + patch.max(axis=0)) / 2
+
+
+def lens_of(rgb: Array) -> seeing.Lens:
+    corners = seeing.corners(seeing.grey_patch(rgb))
+    return seeing.Lens(first.intrinsics, BOARD, np.roll(corners, -corners.sum(axis=1).argmin(), axis=0))
+
+
+def measured(rgb: Array, lens: seeing.Lens, colour: str) -> tuple[Array, float]:
+    """A frame's nail, and its angle anticlockwise."""
+    border = lens.on_plane(seeing.coloured(rgb, colour), FRONT)
+    red, green, blue = rgb.transpose(2, 0, 1) + 1.0
+    ground = lens.on_plane(np.argwhere((abs(blue / red - 0.77) < 0.05) & (green / red > 0.87))[:, ::-1], FRONT)
+    ground = ground[np.linalg.norm(ground - border.mean(axis=0), axis=1) < 0.1]
+    angle = seeing.direction(ground)
+    return ground.mean(axis=0) + NAIL * np.array([-math.sin(angle), math.cos(angle)]), angle
+
+
+def move(points: list[Array], back: float, seconds: float) -> None:
+    robot.act([[middle[0] - back, middle[1] - x, middle[2] + y, *TURN, 0] for x, y in points], duration=seconds)
+    robot.wait(0.3)
+
+
+def finger(nail: Array, side: float, angle: float) -> Array:
+    cos, sin = math.cos(angle), math.sin(angle)
+    return nail + np.array([(cos, -sin), (sin, cos)]) @ (0.065 * side, -0.12)
+
+
+goal, aside = seeing.goal(), np.array([0.45, -0.1])
+wanted, lens, rgb = lens_of(goal), lens_of(first.rgb), first.rgb
+for colour in ("red", "green", "blue"):
+    if len(seeing.coloured(goal, colour)) < 300:
+        continue
+    target, lead = measured(goal, wanted, colour)[1], 0.42  # The frame leads the finger by less than this.
+    nail, angle = measured(rgb, lens, colour)
+    side = math.copysign(1, target - angle)
+    for _ in range(8):
+        arc = [finger(nail, side, at) for at in np.linspace(angle - 0.55 * side, target - lead * side, 8)]
+        move(arc[:1], 0.12, 2.5)
+        move(arc[:1], 0.028, 1)
+        move(arc, 0.028, 2)
+        move([arc[-1] - (0, 0.02)], 0.1, 1)
+        move([aside], 0.25, 2.5)
+        rgb = robot.observe(["board"]).cameras["board"].rgb
+        angle = measured(rgb, lens, colour)[1]
+        if (short := (target - angle) * side) < 0.012:
+            break
+        lead -= 0.6 * short
+print(robot.finish())
