@@ -131,6 +131,14 @@ class Thing:
         geom.meshname = name
         return geom
 
+    def hull(self, points: Array, look: Look = ENAMEL, **how: Any) -> Any:
+        """The smallest convex shape that holds some points."""
+        name = f"hull {len(self.scene.spec.meshes)}"
+        self.scene.spec.add_mesh(name=name, uservert=points.ravel())
+        geom = self._shape(_TYPES.mjGEOM_MESH, (0, 0, 0), points, (0, 0, 0), UNTURNED, look, **how)
+        geom.meshname = name
+        return geom
+
     def vessel(
         self, bottom: float, top: float, height: float, look: Look = ENAMEL, wall: float = 0.004, at: Vector = (0, 0, 0)
     ) -> None:
