@@ -8,6 +8,7 @@ from pathlib import Path
 
 import libero_assets
 import pytest
+import sample
 
 from efe import catalogue, provision
 
@@ -44,10 +45,16 @@ def edited_source(folder, *edits):
     return {"PYTHONPATH": str(folder)}
 
 
-def skip_unless_built(name):
-    """Tests never fetch an optional suite: any command that names it does."""
+@pytest.fixture(autouse=True)
+def skip_other_suites(request):
+    """For a test that is marked with its suite. An optional suite is never fetched: any command that names it does."""
+    if not (mark := request.node.get_closest_marker("suite")):
+        return
+    (name,) = mark.args
     if (suite := catalogue.suites().get(name)) and suite.optional and not provision.is_built(suite):
         pytest.skip(f"{name} is optional, and has not been built")
+    if not request.config.option.keyword and name not in sample.suites():
+        pytest.skip(f"{name} is not in this commit's sample; `-k {name}` runs its tests")
 
 
 class Efe:

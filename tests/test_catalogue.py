@@ -4,16 +4,15 @@ import asyncio
 from datetime import date
 
 import pytest
-from conftest import SOURCE, skip_unless_built
+from conftest import SOURCE
 
 from efe import catalogue, dev, pages
 
 SUITES = catalogue.suites()
 
 
-@pytest.mark.parametrize("suite", SUITES)
+@pytest.mark.parametrize("suite", [pytest.param(name, marks=pytest.mark.suite(name)) for name in SUITES])
 def test_the_index_is_true(suite):
-    skip_unless_built(suite)
     built = asyncio.run(dev.index_text(SUITES[suite]))
     assert (catalogue.INDEX / f"{suite}.json").read_text() == built, f"run `python -m efe.dev index {suite}`"
 
@@ -29,7 +28,9 @@ def test_all_of_meta_world_is_listed_with_references(efe):
     assert len(listed) == 50 and all(task["has_reference"] and task["stages"] for task in listed)
 
 
-@pytest.mark.parametrize("name", ["household", "dynamics"])
+@pytest.mark.parametrize(
+    "name", [name for name, suite in SUITES.items() if suite.runtime.name == "kit" and suite.tasks]
+)
 def test_a_suites_page_is_the_catalogues(name):
     suite, docs = catalogue.suites()[name], SOURCE.parent / "docs/suites"
     assert (docs / f"{name}.md").read_text() == pages.text(suite)

@@ -5,14 +5,19 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import clean_environment, skip_unless_built
+from conftest import clean_environment
 
 INSIDE = Path(__file__).with_name("inside")
+FILES = [
+    pytest.param(
+        path.parent.name, name := str(path.relative_to(INSIDE)), id=name, marks=pytest.mark.suite(path.parent.name)
+    )
+    for path in sorted(INSIDE.glob("*/test_*.py"))
+]
 
 
-@pytest.mark.parametrize("file", sorted(str(path.relative_to(INSIDE)) for path in INSIDE.glob("*/test_*.py")))
-def test_in_runtime(file):
-    skip_unless_built(suite := file.partition("/")[0])
+@pytest.mark.parametrize(("suite", "file"), FILES)
+def test_in_runtime(suite, file):
     command = [sys.executable, "-m", "efe.dev", "in", suite, "python", "-Bm", "pytest", "-qp", "no:cacheprovider", file]
     env = clean_environment(EFE_SUITES=str(INSIDE))
     done = subprocess.run(command, cwd=INSIDE, env=env, input="", capture_output=True, text=True)
