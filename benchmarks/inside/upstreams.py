@@ -33,10 +33,25 @@ def robosuite_picture(world):
     return stock_renderer(whole, world.cameras["front"], world.groups, depth=False)
 
 
+def maniskill_step(world):
+    from efe_sim.suites.maniskill.world import action
+
+    return lambda row: world.sim.step(action(world.sim, row))
+
+
+def maniskill_picture(world):
+    import gymnasium
+
+    size = {"width": SIZE[0], "height": SIZE[1]}
+    env = gymnasium.make(world.sim.spec.id, obs_mode="rgb+depth", render_backend="cpu", sensor_configs=size).unwrapped
+    return lambda: env.get_obs()["sensor_data"]["base_camera"]["rgb"][0].numpy()
+
+
 UPSTREAMS = {
     "gymnasium-robotics": Upstream(),
     "kinder": Upstream(rows=30),
     "libero": Upstream(picture=robosuite_picture, rows=20),
+    "maniskill": Upstream(maniskill_step, maniskill_picture, rows=50),
     "metaworld": Upstream(rows=500),
     "myosuite": Upstream(rows=20),  # With slack muscles, a body soon falls.
     "robosuite": Upstream(picture=robosuite_picture, rows=20),

@@ -58,7 +58,7 @@ def install(packages: Sequence[str], prefix: Path, inside: Path | None = None, f
         wanted = [*packages, *(PACKAGES[:1] if for_toolbox else ())]
         records = await rattler.solve(["conda-forge"], wanted, gateway=gateway, virtual_packages=machine)
         if for_toolbox:
-            named = {package.partition("=")[0] for package in packages}
+            named = {package.split()[0] for package in packages}
             records = [record for record in records if record.name.normalized in named or is_native(record)]
         await rattler.install(
             records, prefix, cache_dir=prefix / "downloads", alternative_target_prefix=inside, show_progress=False

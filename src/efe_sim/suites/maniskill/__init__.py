@@ -1,0 +1,1 @@
+"""ManiSkill 3, on SAPIEN with CPU physics."""
