@@ -9,10 +9,10 @@ from efe_sim.episode import Episode
 from efe_sim.suites.myosuite.tasks import ROWS, TASKS
 
 QUICK = ("finger-reach.sarcopenia", "elbow-pose.fatigue", "elbow-pose.exoskeleton", "hand-reach.tendon-transfer")
-UNPROVEN = ("twirl-pen", "flip-die", "relocate", "stand", "walk")
+UNPROVEN = ("wind-key", "twirl-pen", "flip-die", "relocate", "stand", "walk")
 
 
-@pytest.mark.parametrize("name", chosen(TASKS, *QUICK, "hold-egg", "turn-key.half", *UNPROVEN))
+@pytest.mark.parametrize("name", chosen(TASKS, *QUICK, "hold-egg", "turn-key", *UNPROVEN))
 def test_states_verdicts_and_fouls_equal_upstreams_at_every_step(name):
     episode, solution = solved(f"myosuite/{name}")
     env = next(row for row in ROWS if row.name == name).upstream(SEED)
@@ -21,8 +21,9 @@ def test_states_verdicts_and_fouls_equal_upstreams_at_every_step(name):
     def theirs(action):
         _, _, done, _, info = env.step(action)
         assert any(foul.margin(world.read(), episode.start) >= 0 for foul in fouls) == done
-        far_enough = name != "walk" or start[1] - env.data.qpos[1] >= 2  # Our one further clause.
-        return np.concatenate([env.data.qpos, env.data.qvel]), info["solved"] and far_enough
+        far_enough = name != "walk" or start[1] - env.data.qpos[1] >= 2  # Our two further clauses.
+        near_enough = "elbow" not in name or abs(env.data.qpos[0] - env.target_jnt_value[0]) <= np.radians(2)
+        return np.concatenate([env.data.qpos, env.data.qvel]), info["solved"] and far_enough and near_enough
 
     verdicts = agreed(episode, np.vstack([solution, shaking(episode, 10, 12)]), theirs)
     assert verdicts >= ({False} if name in UNPROVEN else {False, True})

@@ -65,14 +65,14 @@ class Muscles(Port):
         )
 
 
-def pose(world: MuscleWorld, far: float = 2 * math.pi) -> Stated:
+def pose(world: MuscleWorld, far: float = 2 * math.pi, within: float = math.inf) -> Stated:
     env, qpos = world.sim, world.data.qpos
     target = env.target_jnt_value.copy()
     error = _measure(world, "pose error", lambda: _length(qpos[: len(target)] - target))
     angles = ", ".join(f"{joint} {angle:.4g}" for joint, angle in zip(world.joints, target.round(4) + 0, strict=False))
     return Stated(
         f"The target, in radians, is: {angles}. The {error} is the root of the summed squares of these joints' misses.",
-        Between(error, high=env.pose_thd, unit="rad"),
+        Between(error, high=min(env.pose_thd, within), unit="rad"),
         {"far from the pose": Between(error, low=far, unit="rad")},
     )
 

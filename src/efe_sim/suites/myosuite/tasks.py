@@ -66,29 +66,30 @@ _SPREAD = "Bring each fingertip to its marker, and keep them there."
 _KEY = "Turn the key with the thumb and index finger."
 _PEN = "Turn the pen in the hand until it points in a target direction, without dropping it."
 _DIE = "Turn the die in the palm to a target orientation, without dropping it."
-_BENDING: dict[str, Any] = {"settle": 2.0, "not_blind": _WIDE}  # One joint lingers near its target by luck.
+# Upstream's 10 degrees are a seventh of the elbow's range, so that one constant action in seven would pass.
+_BEND = partial(rules.pose, within=math.radians(2))
 _TURNING: dict[str, Any] = {"category": "mechanism", "options": _WAITING}
 
 ROWS = [
     *_with(_limb("finger-reach", "myoFingerReachRandom", FINGER, rules.reach, _REACH), "sarcopenia"),
     _limb("finger-pose", "myoFingerPoseRandom", FINGER, rules.pose, _POSE, not_blind=_WIDE),
     *_with(
-        _limb("elbow-pose", "myoElbowPose1D6MRandom", ELBOW, rules.pose, _POSE, **_BENDING),
+        _limb("elbow-pose", "myoElbowPose1D6MRandom", ELBOW, _BEND, _POSE, settle=2.0),
         *("sarcopenia", "fatigue"),
     ),
     _limb(
         "elbow-pose.exoskeleton",
         "myoElbowPose1D6MExoRandom",
         ELBOW,
-        rules.pose,
+        _BEND,
         f"{_POSE} The hand carries a weight of 0.1 to 2 kg. The column `Exo` is no muscle: it sets the torque of a "
         "motor on the elbow, in proportion to its value. It has a length and a force, but no activation.",
-        **_BENDING,
+        settle=2.0,
     ),
     *map(_sign, (1, 3, 5, 7, 9)),
     *_with(_limb("hand-reach", "myoHandReachRandom", HAND, rules.spread, _SPREAD, not_blind=_WIDE), "tendon-transfer"),
     _in_hand(
-        "turn-key.half",
+        "turn-key",
         "myoHandKeyTurnFixed",
         rules.turn_key,
         _KEY,
@@ -98,7 +99,7 @@ ROWS = [
         **_TURNING,
         not_blind=_ONE_INSTANCE,
     ),
-    _in_hand("turn-key.full", "myoHandKeyTurnRandom", rules.turn_key, _KEY, "screw", "key", "key", **_TURNING),
+    _in_hand("wind-key", "myoHandKeyTurnRandom", rules.turn_key, _KEY, "screw", "key", "key", **_TURNING),
     _in_hand(
         "hold-egg",
         "myoHandObjHoldRandom",
