@@ -47,6 +47,17 @@ def maniskill_picture(world):
     return lambda: env.get_obs()["sensor_data"]["base_camera"]["rgb"][0].numpy()
 
 
+def playground_step(world):
+    """Compiled, for one world. It holds still, as the port does."""
+    import jax
+
+    from efe_sealed.suites.playground import mjx
+
+    env = mjx.environment(world.setup)
+    start, step, still = mjx.start(env, world), jax.jit(env.step), np.zeros(env.action_size)
+    return lambda _: [jax.block_until_ready(step(start, still)) for _ in range(world.setup.repeat)]
+
+
 UPSTREAMS = {
     "gymnasium-robotics": Upstream(),
     "kinder": Upstream(rows=30),
@@ -55,6 +66,7 @@ UPSTREAMS = {
     "metaworld": Upstream(rows=500),
     "myosuite": Upstream(rows=20),  # With slack muscles, a body soon falls.
     "robosuite": Upstream(picture=robosuite_picture, rows=20),
+    "playground": Upstream(playground_step, rows=20),
 }
 
 

@@ -148,6 +148,16 @@ class Touching:
         return 1.0 if (min(self.names), max(self.names)) in now.contacts else -1.0
 
 
+@dataclass(frozen=True)
+class Apart(Touching):
+    @property
+    def text(self) -> str:
+        return f"the {self.thing} does not touch the {self.other}"
+
+    def margin(self, now: Reading, start: Reading) -> float:
+        return -super().margin(now, start)
+
+
 class All:
     def __init__(self, *parts: Condition) -> None:
         self.parts = parts

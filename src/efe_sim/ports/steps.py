@@ -16,7 +16,46 @@ _ARM = 7
 _DAMPING, _ROUNDS, _MOST_TURN = 1e-4, 4, 0.3
 
 
-class Steps:
+class Chain:
+    """The kinematics of the joints that carry a site. The first `base` of them are not the arm's, and are not moved."""
+
+    def __init__(self, model: Any, joints: Sequence[str], tool: str, base: int = 0) -> None:
+        self._model, self._scratch, self._site, self._base = model, mujoco.MjData(model), model.site(tool).id, base
+        found = [model.joint(name) for name in joints]
+        self._qpos, self._dofs = np.array([(joint.qposadr[0], joint.dofadr[0]) for joint in found]).T
+        self.low, self.high = np.array([joint.range if joint.limited[0] else (-_FAR, _FAR) for joint in found]).T
+
+    def pose(self, joints: Array) -> Array:
+        scratch, pose = self._scratch, np.empty(7)
+        scratch.qpos[self._qpos] = joints
+        mujoco.mj_kinematics(self._model, scratch)
+        pose[:3] = scratch.site_xpos[self._site]
+        mujoco.mju_mat2Quat(pose[3:], scratch.site_xmat[self._site])
+        return pose
+
+    def approach(self, wanted: Array, joints: Array, rounds: int = _ROUNDS) -> Array:
+        """Joints near the given ones that bring the tool toward a pose, by damped least squares."""
+        joints, arm = joints.copy(), slice(self._base, None)
+        miss, jacobian = np.empty(6), np.empty((6, self._model.nv))
+        for _ in range(rounds):
+            now = self.pose(joints)
+            miss[:3] = wanted[:3] - now[:3]
+            mujoco.mju_subQuat(turn := np.empty(3), wanted[3:], now[3:])
+            mujoco.mju_rotVecQuat(miss[3:], turn, now[3:])
+            mujoco.mj_comPos(self._model, self._scratch)
+            mujoco.mj_jacSite(self._model, self._scratch, jacobian[:3], jacobian[3:], self._site)
+            rows = jacobian[:, self._dofs[arm]]
+            pushed = rows.T @ miss
+            stuck = np.where(pushed < 0, joints[arm] <= self.low[arm], joints[arm] >= self.high[arm])
+            rows[:, stuck] = 0
+            damped = rows @ rows.T + (_DAMPING + 0.05 * (miss @ miss)) * np.eye(6)
+            change = rows.T @ np.linalg.solve(damped, miss)
+            joints[arm] += at_most(change, _MOST_TURN)
+            joints[arm] = np.clip(joints[arm], self.low[arm], self.high[arm])
+        return joints
+
+
+class Steps(Chain):
     """It remembers the last target, so that holding goes on toward it and does not let the arm sag.
 
     A target is the joints, a planar base's three first if there is one, and then the gripper: 0 closed, 1 open.
@@ -27,12 +66,8 @@ class Steps:
         self, world: Any, joints: Sequence[str], tool: str, most: float, encode: Callable[[Array, float], Row]
     ) -> None:
         """`encode` gives upstream's action, from steps of at most `most` and an opening. `tool` is a site."""
-        model = self._model = world.model
-        self._data, self._scratch, self._site = world.data, mujoco.MjData(model), model.site(tool).id
-        self._most, self._encode, self._base = most, encode, len(joints) - _ARM
-        found = [model.joint(name) for name in joints]
-        self._qpos, self._dofs = np.array([(joint.qposadr[0], joint.dofadr[0]) for joint in found]).T
-        self.low, self.high = np.array([joint.range if joint.limited[0] else (-_FAR, _FAR) for joint in found]).T
+        super().__init__(world.model, joints, tool, len(joints) - _ARM)
+        self._data, self._most, self._encode = world.data, most, encode
         self.target = np.append(self._data.qpos[self._qpos], 1.0)
         self._sent: tuple[Row | None, Array] = None, self.target
         world.kept.add(self, "target")
@@ -82,35 +117,6 @@ class Steps:
                 speeds[:base],
             )
         return modes
-
-    def pose(self, joints: Array) -> Array:
-        scratch, pose = self._scratch, np.empty(7)
-        scratch.qpos[self._qpos] = joints
-        mujoco.mj_kinematics(self._model, scratch)
-        pose[:3] = scratch.site_xpos[self._site]
-        mujoco.mju_mat2Quat(pose[3:], scratch.site_xmat[self._site])
-        return pose
-
-    def approach(self, wanted: Array, joints: Array, rounds: int = _ROUNDS) -> Array:
-        """Joints near the given ones that bring the tool toward a pose, by damped least squares."""
-        joints, arm = joints.copy(), slice(self._base, None)
-        miss, jacobian = np.empty(6), np.empty((6, self._model.nv))
-        for _ in range(rounds):
-            now = self.pose(joints)
-            miss[:3] = wanted[:3] - now[:3]
-            mujoco.mju_subQuat(turn := np.empty(3), wanted[3:], now[3:])
-            mujoco.mju_rotVecQuat(miss[3:], turn, now[3:])
-            mujoco.mj_comPos(self._model, self._scratch)
-            mujoco.mj_jacSite(self._model, self._scratch, jacobian[:3], jacobian[3:], self._site)
-            rows = jacobian[:, self._dofs[arm]]
-            pushed = rows.T @ miss
-            stuck = np.where(pushed < 0, joints[arm] <= self.low[arm], joints[arm] >= self.high[arm])
-            rows[:, stuck] = 0
-            damped = rows @ rows.T + (_DAMPING + 0.05 * (miss @ miss)) * np.eye(6)
-            change = rows.T @ np.linalg.solve(damped, miss)
-            joints[arm] += at_most(change, _MOST_TURN)
-            joints[arm] = np.clip(joints[arm], self.low[arm], self.high[arm])
-        return joints
 
     def _toward(self, target: Array) -> Row:
         base, arm = np.split(target[:-1] - self._data.qpos[self._qpos], [self._base])
