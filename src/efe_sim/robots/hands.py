@@ -13,6 +13,7 @@ from efe_sim.robots.robot import Arm, Joint, Lens, Robot, Spec, Vector, attach, 
 from efe_sim.robots.servos import make_rubber
 
 FINGERS = ("thumb", "index", "middle", "ring", "little")
+_SHELL_FRICTION = 0.5  # Only the last link of a finger is rubber.
 _APART = 0.4  # The stages of a pair.
 _STAGE = Arm(
     joints(
@@ -68,6 +69,8 @@ class Hand:
         for geom in hand.geoms:
             if geom.contype:
                 make_rubber(geom)
+                if geom.parent.name not in (tip.body for tip in self.tips):
+                    geom.friction[0], geom.condim = _SHELL_FRICTION, 3
                 geom.group = geom.group if geom.type == mujoco.mjtGeom.mjGEOM_MESH else 3
         for joint in hand.joints:
             joint.armature = self.armature
