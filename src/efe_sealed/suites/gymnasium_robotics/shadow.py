@@ -9,7 +9,8 @@ from scipy.optimize import least_squares
 from efe_client.robot import Robot
 from efe_sealed.planning.futures import Foresight, Futures
 from efe_sealed.planning.sampling import Planner
-from efe_sim.suites.gymnasium_robotics.hands import FINGERS
+from efe_sealed.planning.trying import point
+from efe_sim.suites.gymnasium_robotics.hands import FINGERS, TURN
 from efe_sim.world import Array
 
 
@@ -34,11 +35,12 @@ def turn(robot: Robot, world: Any) -> None:
         angle = 2 * np.arccos(np.clip(pose[..., 3:] @ goal[3:], -1, 1))
         away = np.linalg.norm(pose[..., :3] - goal[:3], axis=2)
         costs = angle + 30 * np.maximum(away - 0.025, 0)
-        return costs.mean(axis=1) + costs.min(axis=1)
+        return costs.mean(axis=1) + costs[:, -1]
 
     coarse = copy.copy(world.model)
     coarse.opt.timestep *= 2
     planner = Planner(
         robot, world, cost, ahead=0.24, noise=0.6, knots=3, samples=24, to_ctrl=world.to_ctrl, model=coarse
     )
-    planner.follow(every=2, rounds=2)
+    while not planner.follow(2 * world.control_dt, every=2, rounds=2).done:
+        planner.noise = np.clip(1.5 * point(world, TURN), 0.1, 0.6)  # Finer near the goal, where it has to stay.

@@ -18,17 +18,18 @@ _ARM = ["shoulder_pan", "shoulder_lift", "upperarm_roll", "elbow_flex", "forearm
 _FINGERS = ["l_gripper_finger", "r_gripper_finger"]
 _STEP, _TRAVEL = 0.05, 0.05  # The most that an action moves the target; a finger's whole travel.
 _GRIP = (0.0, 0.0, -0.02)  # From the target to the point between the fingers.
-_SPEED = 1.0
+_SPEED, _TABLE = 1.0, 0.4
 
 
 def upstream(name: str, seed: int) -> Any:
-    """Its goal is 10 cm or more from the start, and in the air if it may be."""
+    """Its goal is 10 cm or more from the start. One that may be in the air is, and not inside the gripper."""
 
-    def trivial(env: Any) -> bool:
-        on_table = env.has_object and env.target_in_the_air and env.goal[2] < env.height_offset + 0.1
-        return on_table or math.dist(env._get_obs()["achieved_goal"], env.goal) < 0.1
+    def unfit(env: Any) -> bool:
+        lowest = env.height_offset + 0.1 if env.has_object else _TABLE + 0.03
+        hidden = env.goal[2] < lowest or math.dist(env.goal[:2], env.initial_gripper_xpos[:2]) < 0.08
+        return (env.target_in_the_air and hidden) or math.dist(env._get_obs()["achieved_goal"], env.goal) < 0.1
 
-    return make(name, seed, trivial)
+    return make(name, seed, unfit)
 
 
 class Fetch(LaggingWorld):

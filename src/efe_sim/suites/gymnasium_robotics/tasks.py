@@ -15,6 +15,8 @@ from efe_sim.suites.gymnasium_robotics import fetch, hands, kitchen
 from efe_sim.suites.gymnasium_robotics.hands import COLOURS, COPY, FINGERS, TIPS, TURN
 from efe_sim.world import World
 
+_HELD = 0.4  # Seconds that a pose has to last, so that a thing which tumbles through it does not count.
+
 
 @dataclass(frozen=True)
 class Port(table.Port):
@@ -46,7 +48,7 @@ def _touch(thing: str, hand: str = "gripper") -> Stage:
 
 
 def _fetch(name: str, env: str, text: str, type: str, thing: str, **more: Any) -> Port:
-    more = {"horizon": 30.0, "settle": 0.4, "contact": None if thing == "gripper" else ("gripper", thing), **more}
+    more = {"horizon": 30.0, "settle": _HELD, "contact": None if thing == "gripper" else ("gripper", thing), **more}
     make, wrap = partial(fetch.upstream, f"Fetch{env}-v4"), partial(fetch.Fetch, thing=thing)
     text, rule = f"{text} {ABOUT_MARKER}", Near(thing, MARKER, 0.05)
     return Port("fetch-" + name, text, type, rule, make, wrap, robot="fetch", robot_type="single arm", **more)
@@ -69,6 +71,7 @@ def _turn(name: str, env: str, thing: str) -> Port:
         *(name, f"HandManipulate{env}-v1", text, turned, thing),
         category="pose",
         contact=("hand", thing),
+        settle=_HELD,
         fouls=[Foul("dropped", Between(f"{thing}'s height", high=0.06))],
     )
 
@@ -192,6 +195,7 @@ PORTS = [
         ),
         category="pose",
         contact=("hand", "pen"),
+        settle=_HELD,
     ),
     _adroit(
         *("Relocate", f"Pick up the ball and bring it to the marker. {ABOUT_MARKER}"),
