@@ -7,9 +7,9 @@ from typing import Any
 import mujoco
 import numpy as np
 import robosuite
-from numpy.linalg import _umath_linalg as lapack  # type: ignore[attr-defined]  # Without the wrappers' checks.
+from numpy.linalg import _umath_linalg as lapack  # Without the wrappers' checks.
 
-from efe_sim.world import Array, Row
+from efe_sim.world import Array
 
 OLD = robosuite.__version__.startswith("1.4")
 REACH, TURN = 0.05, 0.5  # The metres and radians that an action of 1 stands for.
@@ -27,7 +27,7 @@ class Arm:
         self.joints = [self._model.joint(joint).name for joint in own.joint_index]
         parts = {"right": (0,), "right_gripper": (6,)} if OLD else robot._action_split_indexes
         self.columns = slice(first + parts[side][0], first + parts[side][0] + 6)
-        self.grip_column = first + parts[side + "_gripper"][0] if self.gripper.dof else None
+        self.grip_column: Any = first + parts[side + "_gripper"][0] if self.gripper.dof else None
         if self.gripper.dof:
             self._finger = self._model.actuator(self.gripper.actuators[0])
             self.gripper.format_action(np.ones(1))
@@ -64,7 +64,7 @@ class Arm:
         sensors = self.gripper.important_sensors
         return [value for kind in ("force_ee", "torque_ee") for value in self._data.sensor(sensors[kind]).data.tolist()]
 
-    def toward(self, row: Row, action: Array) -> None:
+    def toward(self, row: Array, action: Array) -> None:
         """Fill in this arm's columns of upstream's action, from its row of `tool_pose`."""
         mujoco.mju_negQuat(back := np.empty(4), _tool_turn(self._data.site_xmat[self.site]))
         mujoco.mju_mulQuat(turn := np.empty(4), np.array(row[3:7], float), back)

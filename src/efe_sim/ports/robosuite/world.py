@@ -51,10 +51,9 @@ class RobosuiteWorld(PortWorld):
 
         prefixes = [hand.split()[0] + "_" if len(hands) > 1 else "" for hand in hands]
         self.modes = {"tool_pose": self._tool_pose_mode(prefixes), "osc_delta": self._native_mode(prefixes)}
-        self.cameras: dict[str, Camera] = {}
         each = " (each arm's in turn)" if len(arms) > 1 else ""
         fingers = {"gripper": f"the fingers' opening, from 0 (closed) to 1{each}"} if self._gripping else {}
-        self.sheet: dict[str, Any] = {
+        self.sheet = {
             "joints": self.ranges(),
             "proprio": {
                 "tool_pose": f"x y z qw qx qy qz of the tool frame{each}",

@@ -53,16 +53,19 @@ class LiberoWorld(RobosuiteWorld):
             + 0
         )
         self.middle = np.array([base[0] + 0.58, 0, self.ground + 0.05])
-        fixed = around(self.middle, 1.0) | {"front": self.camera("agentview", "fixed, facing the robot; +y is right")}
-        self.cameras = {name: replace(camera, body=self.model.nbody + 1) for name, camera in fixed.items()}
-        self.cameras["wrist"] = wrist_camera(self)
-        self.sheet["about"] = (
+        fixed = around(self.middle.tolist()) | {
+            "front": self.camera("agentview", "fixed, facing the robot; +y is right")
+        }
+        on_stand = {name: replace(camera, body=self.model.nbody + 1) for name, camera in fixed.items()}
+        self.cameras = on_stand | {"wrist": wrist_camera(self)}
+        about = (
             f"A Franka Panda arm with its two-finger hand, its base at ({base[0]:.3g}, 0, {base[2]:.3g}). It faces +x, "
             f"and the things stand at z = {self.ground:g}. The tool frame is between the finger pads, 1 cm short of "
             "their tips, with z pointing out of the hand and the fingers closing along y from a gap of 7.7 cm; the "
             "quaternion 0 1 0 0 points it straight down. The hand is 21 cm wide along y and begins 3 cm behind the "
             "tool frame."
         )
+        self.sheet = {**self.sheet, "about": about}
 
     def step(self, action: Row, watch: Callable[[], None] | None = None) -> None:
         super().step(action, watch)

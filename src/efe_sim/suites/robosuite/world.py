@@ -62,10 +62,10 @@ class Workcell(RobosuiteWorld):
         """`view` is the middle of the work, and the fixed cameras' distance from it."""
         super().__init__(lean(lambda: upstream(kind, robot, seed)), things, measures, hands(robot))
         self.unseen = np.flatnonzero(np.linalg.norm(self.data.xpos, axis=1) > _PARKED).tolist()
-        self.cameras = around(view[:3], view[3], 70 if len(self.arms) == 1 else 40)  # Two arms fill the sides.
+        cameras = around(view[:3], view[3], 70 if len(self.arms) == 1 else 40)  # Two arms fill the sides.
         for index, hand in enumerate(hands(robot)):
-            self.cameras[hand.replace("gripper", "wrist").replace(" ", "_")] = wrist_camera(self, index)
-        self.sheet["about"] = self._about(robot)
+            cameras[hand.replace("gripper", "wrist").replace(" ", "_")] = wrist_camera(self, index)
+        self.cameras, self.sheet = cameras, {**self.sheet, "about": self._about(robot)}
 
     def penetration(self) -> float:
         """The links of upstream's Robotiq grippers overlap each other by design."""
@@ -79,7 +79,8 @@ class Workcell(RobosuiteWorld):
         for each in self.sim.robots:
             base = self.data.body(each.robot_model.root_body)
             facing = max(("+x", base.xmat[0]), ("+y", base.xmat[3]), ("-y", -base.xmat[3]), key=lambda way: way[1])[0]
-            bases.append("at ({:g}, {:g}, {:g}), facing {}".format(*base.xpos.round(3) + 0, facing))
+            x, y, z = base.xpos.round(3) + 0
+            bases.append(f"at ({x:g}, {y:g}, {z:g}), facing {facing}")
         text = f"A {words}, its base {bases[0]}."
         if len(bases) > 1:
             text = f"Two {words}s. The first has its base {bases[0]}, and the second {bases[1]}."
