@@ -26,6 +26,8 @@ _SIM = (
 
 class ManiSkill(SapienWorld):
     base_mode = "pd_joint_pos"
+    modes: Mapping[str, Mode]
+    sheet: Mapping[str, Any]
 
     def __init__(
         self,
@@ -47,8 +49,8 @@ class ManiSkill(SapienWorld):
         self._grips = int(bool(self._arms) and len(self._low) > model.joints)
         joints = [joint.name for joint in agents(env)[0].robot.active_joints]
 
-        self.modes = {"tool_pose": self._tool_mode()} if self._arms else {}
-        self.modes[self.base_mode] = self._joint_mode(joints)
+        modes = {"tool_pose": self._tool_mode()} if self._arms else {}
+        self.modes = modes | {self.base_mode: self._joint_mode(joints)}
         self.default_mode = next(iter(self.modes))
         self.cameras = _fixed_cameras(*view)
         for prefix, arm, robot in zip(self._prefixes, self._arms, self.robots, strict=False):

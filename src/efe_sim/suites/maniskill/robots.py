@@ -68,12 +68,12 @@ class Arm:
     def fk(self, joints: Array) -> list[float]:
         return flat(self.base * self._link_pose(joints) * self.turn)
 
-    def toward(self, pose: Row, joints: Array) -> Array:
+    def toward(self, pose: Row | Array, joints: Array) -> Array:
         """The joints' targets for the next step."""
         change = self.ik(pose, joints, 4)[0] - joints
         return joints + change / max(np.abs(change).max() / _JOINT_STEP, 1)
 
-    def ik(self, pose: Row, joints: Array, rounds: int) -> tuple[Array, float]:
+    def ik(self, pose: Row | Array, joints: Array, rounds: int) -> tuple[Array, float]:
         """Damped least squares from these joints. Also returns the error before the last round."""
         wanted = self.base.inv() * sapien.Pose(pose[:3], pose[3:7]) * self.turn.inv()
         for _ in range(rounds):

@@ -55,8 +55,9 @@ def _sit_up(name: str, env: str, about: str) -> Muscles:
 
 
 def _in_hand(name: str, env: str, kind: Kind, text: str, type: str, thing: str, body: str, **more: Any) -> Muscles:
-    more = {"horizon": 8.0, "category": "pose", "contact": ("body", thing)} | more
-    return _row(name, env, more.pop("on", HAND), kind, text, type, things={thing: body}, **more)
+    usual: dict[str, Any] = {"horizon": 8.0, "category": "pose", "contact": ("body", thing)}
+    on = more.pop("on", HAND)
+    return _row(name, env, on, kind, text, type, things={thing: body}, **usual | more)
 
 
 _STAYING: dict[str, Any] = {"category": "body", "horizon": 20.0, "settle": 0.5, "options": _WAITING}

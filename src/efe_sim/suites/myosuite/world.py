@@ -57,7 +57,7 @@ class MuscleWorld(PortWorld):
         muscles = [model.actuator(i).name for i in range(model.nu)]
         self.modes = {"muscles": Mode(_ACTION, muscles, [""] * model.nu, [-1.0] * model.nu, [1.0] * model.nu)}
         self._senses: dict[str, Callable[[], Array]] = {}
-        self.sheet: dict[str, Any] = {
+        self.sheet = {
             "about": f"{body.about} Cameras show the bones, not the muscles.",
             "joints": self.ranges(),
             "proprio": {
