@@ -20,6 +20,8 @@ PASSED_ON = (
     "LANG",
     "TMPDIR",
     "EFE_CACHE",
+    "EFE_DOCKER_IMAGE",
+    "DOCKER_",
     libero_assets.VARIABLE,
     "XDG_CACHE_HOME",
     "SSL_CERT",

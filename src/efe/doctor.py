@@ -14,7 +14,7 @@ from efe import cache, catalogue, pictures, provision, toolbox
 from efe.errors import EfeError
 from efe.gateway import providers
 from efe.harnesses import HARNESSES
-from efe.sandbox.box import Sandbox
+from efe.sandbox import container
 from efe_sim.rules import Limits
 
 _NEEDED_GB = 2
@@ -58,11 +58,11 @@ def _toolbox() -> str:
 
 def _sandbox() -> str:
     async def start() -> None:
-        async with Sandbox([], {}, Limits()):
+        async with container.kind()([], {}, Limits()):
             pass
 
     asyncio.run(start())
-    return "bubblewrap, without root"
+    return f"Docker, on {container.image()}" if container.environment() == "docker" else "bubblewrap, without root"
 
 
 def _opengl() -> str:

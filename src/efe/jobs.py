@@ -13,22 +13,25 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
-from efe import __version__, cache, provision, results
+from efe import __version__, cache, places, provision, results
 from efe.agent import Agent
 from efe.catalogue import Entry
 from efe.errors import EfeError, UsageError
 from efe.gateway.ledger import Purse
 from efe.results import GRADED, Job, Slot, Trial
-from efe.sandbox import cores, roles, scratch
+from efe.sandbox import container, roles, scratch
 from efe.sandbox.roles import Role
 from efe.terminal import plain, progress, say
 from efe.trials import grading
 from efe.trials.attempt import Attempt, agent_config
 from efe_sim.rules import Test
+
+if TYPE_CHECKING:
+    from efe.cluster.driver import Cluster
 
 VOIDS_IN_A_ROW = 3  # Then something is wrong with the key, the provider or the machine, and the job stops.
 _TRIES = 2
@@ -42,6 +45,8 @@ _HARMLESS_VARIABLES = (
     "TERM",
     "XDG_",
     "EFE_",
+    "DOCKER_",
+    "RAY_",
     "SSL_",
     "HARBOR_TELE",
     "LITELLM_LOCAL",
@@ -75,23 +80,31 @@ def run(
     folder: Path,
     agent: Agent,
     planned: Sequence[Planned],
-    at_once: int,
+    at_once: int | None,
     minutes: float | None,
     max_cost: float | None = None,
     ablations: Sequence[str] = (),
+    ray: str | None = None,
 ) -> Job:
     """The job, with the planned trials only. An interrupted job returns too."""
     folder = folder.absolute()
     scratch.sweep()
     with _claimed(folder):
         about = _open(folder, agent, planned, {"minutes": minutes, "ablations": sorted(set(ablations))})
-        runner = _Runner(folder, agent, about, Purse.of(folder, max_cost))
+        cluster = None
+        if ray:
+            from efe.cluster.driver import Cluster
+
+            cluster = Cluster(ray, folder, about["id"])
+        at_once = at_once or (cluster.room if cluster else places.default(waits=bool(agent.provider or agent.command)))
+        runner = _Runner(folder, agent, about, Purse.of(folder, max_cost), cluster)
         pending = [item for item in planned if not runner.is_graded(item.slot)]
         if done := len(planned) - len(pending):
             say(f"Resuming {folder}: {done} of {len(planned)} trials are done.")
-        pending = _buildable(pending, folder, about, whole=not done)
-        asyncio.run(_ready(agent, pending, folder))
-        with _without_secrets():
+        if not cluster:
+            pending = _buildable(pending, folder, about, whole=not done)
+            asyncio.run(ready(agent, pending, folder))
+        with without_secrets():
             asyncio.run(runner.run(pending, at_once, done, done + len(pending)))
         job = Job.read(folder)
         _write_harbor_job(job, agent, planned[0].task, at_once)
@@ -101,8 +114,8 @@ def run(
 
 
 class _Runner:
-    def __init__(self, folder: Path, agent: Agent, about: dict[str, Any], purse: Purse) -> None:
-        self._folder, self._agent, self._about, self._purse = folder, agent, about, purse
+    def __init__(self, folder: Path, agent: Agent, about: dict[str, Any], purse: Purse, cluster: "Cluster | None"):
+        self._folder, self._agent, self._about, self._purse, self._cluster = folder, agent, about, purse, cluster
         self._latest = {results.slot_of(trial): trial for trial in Job.read(folder).trials}
         self._running: list[str] = []
         self._voids = 0
@@ -114,25 +127,37 @@ class _Runner:
     async def run(self, pending: list[Planned], at_once: int, done: int, total: int) -> None:
         queue = iter(pending)
 
-        async def work(share: tuple[int, ...]) -> None:
+        async def sit(item: Planned) -> bool:
+            """Whether the job is to go on."""
             nonlocal done
-            cores.ALLOTTED.set(share)
-            for item in queue:
-                self._running.append(item.task.id)
-                show(done, ", ".join(self._running))
-                for _ in range(1 if self._agent.interactive else _TRIES):
-                    if self._stopping or self._voids >= VOIDS_IN_A_ROW or self._purse.empty:
-                        return
-                    trial = await self._settle(item)
-                    self._voids = 0 if trial["status"] in GRADED else self._voids + 1
-                    done += trial["status"] in GRADED
-                    say(f"[{done}/{total}] {_line(trial)}")
-                    if trial["status"] in GRADED:
-                        break
-                self._running.remove(item.task.id)
+            self._running.append(item.task.id)
+            show(done, ", ".join(self._running))
+            for _ in range(1 if self._agent.interactive else _TRIES):
+                if self._stopping or self._voids >= VOIDS_IN_A_ROW or self._purse.empty:
+                    return False
+                trial = await self._settle(item)
+                self._voids = 0 if trial["status"] in GRADED else self._voids + 1
+                done += trial["status"] in GRADED
+                say(f"[{done}/{total}] {_line(trial)}")
+                if trial["status"] in GRADED:
+                    break
+            self._running.remove(item.task.id)
+            return True
 
+        def is_clocked_here(item: Planned) -> bool:
+            return item.test.rules.setting == "realtime" and not self._cluster
+
+        async def work(share: places.Share) -> None:
+            for item in queue:
+                async with share.seat(alone=is_clocked_here(item)):
+                    if not await sit(item):
+                        return
+
+        shares = places.shares(at_once, realtime=any(map(is_clocked_here, pending)))
+        if shares[0].own and len(shares) < min(at_once, len(pending)):
+            say(f"Running realtime trials {len(shares)} at a time, since each needs two cores of its own.")
         with progress("Trials", total, live=not self._agent.interactive) as show:
-            workers = [asyncio.create_task(work(share)) for share in _shares(pending, at_once)]
+            workers = [asyncio.create_task(work(share)) for share in shares for _ in range(share.seats)]
 
             def stop() -> None:
                 self._stopping = True
@@ -173,20 +198,13 @@ class _Runner:
             number += 1
         state = results.blank(item.slot, item.test.digest, self._agent.label) | {"try": number}
         state["ablations"] = self._about["ablations"]
-        running = Attempt(self._folder, uuid.UUID(self._about["id"]), name, self._agent, item.task, item.test, state)
-        self._latest[item.slot] = await running.run(self._purse) | {"path": str(self._folder / name)}
+        if self._cluster:
+            trial = await self._cluster.sit(name, self._agent, item.test, state, self._purse)
+        else:
+            job = uuid.UUID(self._about["id"])
+            trial = await Attempt(self._folder, job, name, self._agent, item.task, item.test, state).run(self._purse)
+        self._latest[item.slot] = trial | {"path": str(self._folder / name)}
         return self._latest[item.slot]
-
-
-def _shares(pending: list[Planned], at_once: int) -> list[tuple[int, ...]]:
-    """For each trial that runs at once, the cores that it keeps to; none, if no clock needs guarding."""
-    if not any(item.test.rules.setting == "realtime" for item in pending):
-        return [()] * at_once
-    if not (shares := cores.shares(at_once)):
-        raise EfeError("realtime needs two cores, and this process may use only one")
-    if len(shares) < min(at_once, len(pending)):
-        say(f"Running {len(shares)} at a time, since each realtime trial needs two cores of its own.")
-    return shares
 
 
 def _line(trial: Trial) -> str:
@@ -210,7 +228,7 @@ def _buildable(pending: list[Planned], folder: Path, about: dict[str, Any], whol
     return [item for item in pending if item.task.suite.name not in failures]
 
 
-async def _ready(agent: Agent, pending: list[Planned], folder: Path) -> None:
+async def ready(agent: Agent, pending: list[Planned], folder: Path) -> None:
     """Stage and try all that the trials need, before the first one starts."""
     needs = {(item.task.suite.name, item.test.rules.setting): item.task for item in pending}
     for (_, setting), task in needs.items():
@@ -240,7 +258,7 @@ def _claimed(folder: Path) -> Iterator[None]:
 
 def _open(folder: Path, agent: Agent, planned: Sequence[Planned], conditions: dict[str, Any]) -> dict[str, Any]:
     """The job's description, with these trials added to its plan."""
-    same = {"agent": json.loads(json.dumps(agent.identity)), **conditions, "isolation": "local"}
+    same = {"agent": json.loads(json.dumps(agent.identity)), **conditions, "isolation": container.environment()}
     about: dict[str, Any] = {"id": str(uuid.uuid4()), "efe": __version__, "label": agent.label, **same, "plan": []}
     about |= {"started": datetime.now(UTC).isoformat(), "command": shlex.join(["efe", *_without_values(sys.argv[1:])])}
     if (folder / results.JOB_FILE).exists():
@@ -275,7 +293,7 @@ def _without_values(words: list[str]) -> list[str]:
 
 
 @contextmanager
-def _without_secrets() -> Iterator[None]:
+def without_secrets() -> Iterator[None]:
     """Harbor's adapters copy keys, tokens and settings from this process's environment into the agent's."""
     taken = {
         name: os.environ.pop(name)

@@ -148,16 +148,22 @@ class Job:
 def find(folders: Iterable[Path]) -> list[Job]:
     """The jobs that these folders are, or hold; a trial's folder stands for that trial alone."""
     wanted: dict[Path, set[str] | None] = {}  # A job's folder, and the trials' names unless all are wanted.
-    for folder in folders:
+    jobs: list[Job] = []
+    for folder in dict.fromkeys(folders):
         if (folder / TRIAL_FILE).exists():
             if (names := wanted.setdefault(folder.resolve().parent, set())) is not None:
                 names.add(folder.resolve().name)
             continue
         found = [folder] if (folder / JOB_FILE).exists() else sorted(p.parent for p in folder.glob(f"*/{JOB_FILE}"))
-        if not found:
+        harbors = [p.parent for p in (*folder.glob("lock.json"), *folder.glob("*/lock.json")) if found != [folder]]
+        if harbors := [path for path in harbors if path not in found and any(path.glob("*/config.json"))]:
+            from efe import plain_harbor
+
+            jobs += (theirs := [job for path in harbors for job in plain_harbor.jobs(path.resolve())])
+        if not found and not (harbors and theirs):
             raise UsageError(f"{folder} is not a job's folder" if folder.exists() else f"there is no folder {folder}")
         wanted |= dict.fromkeys(path.resolve() for path in found)
-    jobs, unreadable = [], []
+    unreadable = []
     for folder, names in wanted.items():
         try:
             jobs.append(job := Job.read(folder))

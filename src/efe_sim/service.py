@@ -1,6 +1,7 @@
 """The simulator's process in a trial: the robot on one socket, and on another the host's `begin` and `seal`."""
 
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from efe_sim.render.store import MOUNTED_STORE, Store
 from efe_sim.rules import RECORD_FILE, TEST_FILE, Test
 from efe_sim.server import Server
 from efe_sim.session import NOT_BEGUN, Session
+
+_A_YEAR = 365 * 86_400
 
 
 def main() -> None:
@@ -31,11 +34,14 @@ def main() -> None:
                 raise RobotError(NOT_BEGUN)
             return session.handle(request)
 
-        def control(request: Message) -> Message:
+        def begin(seconds: float) -> None:
             nonlocal begun
+            begun = True
+            session.begin(time.monotonic() + seconds)
+
+        def control(request: Message) -> Message:
             if request["call"] == "begin":
-                begun = True
-                session.begin(time.monotonic() + test.rules.minutes * 60)
+                begin(test.rules.minutes * 60)
             else:
                 server.running = False
                 episode.finish("time_up" if time.monotonic() >= episode.deadline else "exited")
@@ -45,6 +51,8 @@ def main() -> None:
                 os.fsync(file.fileno())
             return {}
 
+        if "--unattended" in sys.argv:  # Harbor alone says nothing when the agent starts, and keeps the time itself.
+            begin(_A_YEAR)
         if test.rules.setting == "realtime":
             from efe_sim.realtime import service
 

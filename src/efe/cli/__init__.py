@@ -14,6 +14,8 @@ def main() -> int:
         arguments = parse(sys.argv[1:])
         if folders := vars(arguments).get("suite_dir"):
             importlib.import_module("efe.catalogue").SUITE_FOLDERS.extend(folders)
+        if environment := vars(arguments).get("env"):
+            os.environ["EFE_ENV"] = environment
         module, _, function = arguments.handler.partition(":")
         status = getattr(importlib.import_module(f"efe.cli.{module}"), function)(arguments)
         sys.stdout.flush()

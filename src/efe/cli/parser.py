@@ -30,6 +30,8 @@ def parse(words: list[str]) -> argparse.Namespace:
         parser = commands.add_parser(name, help=about, description=about.capitalize() + ".", allow_abbrev=False)
         parser.set_defaults(handler=handler)
         parser.add_argument("--json", action="store_true", help="print data alone")
+        if name in (*NAMING_TASKS, "doctor") and name != "list":
+            parser.add_argument("--env", choices=("local", "docker"), help="what sandboxes are made of; or set EFE_ENV")
         if name in NAMING_TASKS:
             parser.add_argument(
                 "--suite-dir", action="append", default=[], type=Path, metavar="DIR", help="a suite of your own"
@@ -71,7 +73,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     run.add_argument("--setting", action="append", default=[], choices=SETTINGS, help="by default each task's own")
     run.add_argument("--seed", type=_seed, default=0, metavar="N", help="0 is the frozen instance; `random`, a new one")
     run.add_argument("-k", "--attempts", type=_positive, default=1, metavar="ATTEMPTS")
-    run.add_argument("-n", "--at-once", type=_positive, metavar="AT_ONCE", help="by default one for each core, up to 4")
+    run.add_argument("-n", "--at-once", type=_positive, metavar="AT_ONCE", help="by default what the machine holds")
+    run.add_argument("--ray", metavar="ADDRESS", help="run the trials on this Ray cluster")
     job(run)
     ablations(run)
     run.add_argument("--dry-run", action="store_true", help="list the trials and run nothing")
@@ -130,6 +133,13 @@ def parse(words: list[str]) -> argparse.Namespace:
 
     regrade = command("regrade", "results:regrade", "grade a job's trials again, without the agent")
     regrade.add_argument("folder", type=Path, metavar="DIR")
+
+    export = command("export", "export:write", "write task folders and a registry file, for Harbor alone to run")
+    patterns(export)
+    export.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    export.add_argument("--setting", action="append", default=[], choices=SETTINGS, help="by default all")
+    export.add_argument("--seed", type=_one_seed, default=0, metavar="N", help="or `random`, for 128 random bits")
+    export.add_argument("--image-prefix", default="efe-", metavar="TEXT", help="such as a registry to push them to")
 
     command("new", "authoring:new", "write a suite of your own, to start from").add_argument(
         "folder", type=Path, metavar="NAME", help="the suite's folder, whose name is the suite's"

@@ -38,8 +38,10 @@ def run(arguments: Namespace) -> int:
         raise UsageError("no test is left to run; `efe list --json` shows what each task has")
 
     from efe import jobs
+    from efe.sandbox import container
 
     conditions = [*sorted(set(a.ablations)), a.minutes and f"{a.minutes:g}min", a.seed == "random" and a.seed]
+    conditions += {container.environment()} - {"local"}
     folder = a.output or _JOBS / "-".join([agent.slug, *filter(None, conditions)])
     seed = jobs.random_seed(folder) if a.seed == "random" else a.seed
     planned = jobs.plan(
@@ -52,8 +54,7 @@ def run(arguments: Namespace) -> int:
         summary = f"{len(planned)} trials of {agent.label} in {folder}, with at most {hours:g} hours of agent time."
         emit(a, {"trials": trials}, lambda: f"{listed}\n\n{summary}", *(w for w in sys.argv[1:] if w != "--dry-run"))
         return 0
-    at_once = a.at_once or min(len(os.sched_getaffinity(0)), 4)
-    job = jobs.run(folder, agent, planned, at_once, a.minutes, a.max_cost, a.ablations)
+    job = jobs.run(folder, agent, planned, a.at_once, a.minutes, a.max_cost, a.ablations, a.ray)
     return emit_report(a, [job], again=sys.argv[1:])
 
 

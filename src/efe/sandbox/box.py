@@ -15,16 +15,17 @@ from efe import toolbox
 from efe.errors import EfeError
 from efe.sandbox import cores, mounts, scratch, seccomp
 from efe.sandbox.mounts import Mount
-from efe.sandbox.watchdog import Watchdog
+from efe.sandbox.watchdog import Watchdog, backstop
 from efe_sim.rules import Limits
 
 HOME = "/home/agent"
+INIT = f"{toolbox.INSIDE}/base/bin/python", "-ISB", f"{toolbox.INSIDE}/init.py"
 _KEPT_OUTPUT = 1 << 20
 _ISOLATION = (
     *("--unshare-all", "--unshare-user", "--disable-userns", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"),
     *("--hostname", "sandbox", "--new-session", "--die-with-parent", "--as-pid-1", "--clearenv"),
 )
-_FILES = {
+FILES = {
     "etc/passwd": f"root:x:0:0::/root:/bin/bash\nagent:x:1000:1000::{HOME}:/bin/bash\n",
     "etc/group": "root:x:0:\nagent:x:1000:\n",
     "etc/hosts": "127.0.0.1 localhost sandbox\n",
@@ -33,7 +34,7 @@ NAMESPACE_FIX = (
     "an administrator must allow unprivileged user namespaces: "
     "`sysctl -w kernel.apparmor_restrict_unprivileged_userns=0` "
     "on Ubuntu, `sysctl -w kernel.unprivileged_userns_clone=1 user.max_user_namespaces=15000` elsewhere; "
-    "a container needs `--privileged`"
+    "a container needs `--privileged`; or use Docker, with `--env docker`"
 )
 
 
@@ -61,7 +62,7 @@ class Sandbox:
         self.root = self._folder / "root"
         for name in ("app", "etc", "tmp", "var/tmp", HOME[1:]):
             (self.root / name).mkdir(parents=True)
-        for name, text in _FILES.items():
+        for name, text in FILES.items():
             self.write(Path("/", name), text)
         self.rank: cores.Rank = "ordinary"
         self.metered = [self._folder] if limits else []  # If there are any, its use is watched; these are its disk.
@@ -90,38 +91,15 @@ class Sandbox:
         inside.write_text(text)
 
     async def start(self) -> None:
-        words, init = self._bubblewrap(), toolbox.INSIDE / "init.py"
-        self.write(init, Path(__file__).with_name(init.name).read_text())
-        self._link, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        loop = asyncio.get_running_loop()
-        self._waiting[0] = ready = loop.create_future()
-        with theirs, self._file() as log, self._file() as about, self._file() as rules:
-            words += ["--info-fd", str(about.fileno())]
-            if self._limits:
-                os.pwrite(rules.fileno(), seccomp.program(), 0)
-                words += ["--seccomp", str(rules.fileno())]
-            self._process = await asyncio.create_subprocess_exec(
-                *(*words, f"{toolbox.INSIDE}/base/bin/python", "-ISB", str(init), str(theirs.fileno())),
-                stdin=asyncio.subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                pass_fds=[theirs.fileno(), about.fileno(), *[rules.fileno()] * ("--seccomp" in words)],
-                env={},
-                start_new_session=True,
-            )
-            theirs.close()
-            loop.add_reader(self._link, self._receive)
-            try:
-                await ready
-            except SandboxError:
-                await self._process.wait()
-                reason = _tail(log).strip()
-                forbidden = any(sign in reason for sign in ("namespace", "uid map", "not permitted"))
-                raise SandboxError(f"cannot start a sandbox ({reason})" + forbidden * f"; {NAMESPACE_FIX}") from None
-            self.pid: int = json.loads(_tail(about))["child-pid"]  # Of its first process, as the host counts.
+        self.write(Path(INIT[-1]), Path(__file__).with_name("init.py").read_text())
+        await self._launch()
         self._cores = cores.place(self.pid, self.rank, self._limits.cores if self._limits else None)
+        if self._limits:
+            backstop(self.pid, self._limits, own_users=type(self) is Sandbox)
         if self.metered:
-            self.watchdog = Watchdog(self.pid, self.metered, self._limits, self._kill)
+            self.watchdog = Watchdog(self._proc, self.metered, self._limits, self._kill, self._reader())
+        else:
+            os.close(self._proc)
 
     async def run(
         self, command: Sequence[str], files: Sequence[int], env: Mapping[str, str] | None = None, cwd: str = "/app"
@@ -141,7 +119,7 @@ class Sandbox:
             self._file() as err,
         ):
             code = await self.run(command, [nothing.fileno(), out.fileno(), err.fileno()], env, cwd)
-            return Output(code, _tail(out), _tail(err))
+            return Output(code, tail(out), tail(err))
 
     async def listen(self, port: int) -> socket.socket:
         """A socket that listens on the sandbox's own loopback, for the host to serve."""
@@ -175,6 +153,46 @@ class Sandbox:
     async def _kill(self, process: int) -> None:
         with suppress(SandboxError):
             await self._ask({"kill": process})
+
+    async def _launch(self) -> None:
+        words = self._bubblewrap()
+        ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self._link = ours
+        with theirs, self._file() as log, self._file() as about, self._file() as rules:
+            words += ["--info-fd", str(about.fileno())]
+            if self._limits:
+                os.pwrite(rules.fileno(), seccomp.program(), 0)
+                words += ["--seccomp", str(rules.fileno())]
+            self._process = await asyncio.create_subprocess_exec(
+                *(*words, *INIT, str(theirs.fileno())),
+                stdin=asyncio.subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=[theirs.fileno(), about.fileno(), *[rules.fileno()] * ("--seccomp" in words)],
+                env={},
+                start_new_session=True,
+            )
+            theirs.close()
+            try:
+                await self._greet(ours)
+            except SandboxError:
+                await self._process.wait()
+                reason = tail(log).strip()
+                forbidden = any(sign in reason for sign in ("namespace", "uid map", "not permitted"))
+                raise SandboxError(f"cannot start a sandbox ({reason})" + forbidden * f"; {NAMESPACE_FIX}") from None
+            self.pid: int = json.loads(tail(about))["child-pid"]  # Of its first process, as the host counts.
+
+    async def _greet(self, link: socket.socket) -> None:
+        """Its first process says that it is ready, and hands over the sandbox's /proc."""
+        loop, self._link = asyncio.get_running_loop(), link
+        self._waiting[0] = ready = loop.create_future()
+        loop.add_reader(link, self._receive)
+        _, (self._proc,) = await ready
+
+    def _reader(self) -> list[str]:
+        """The start of a command that can read its files, whatever their permissions."""
+        rights = "--unshare-user", "--cap-add", "CAP_DAC_READ_SEARCH", "--ro-bind", "/", "/", "--die-with-parent"
+        return [str(toolbox.folder() / "bin/bwrap"), *rights]
 
     def _bubblewrap(self) -> list[str]:
         """The command that makes the sandbox, up to what is to run in it."""
@@ -233,6 +251,6 @@ class Sandbox:
                 answer.set_exception(SandboxError("the sandbox has stopped"))
 
 
-def _tail(file: IO[bytes]) -> str:
+def tail(file: IO[bytes]) -> str:
     file.seek(max(file.seek(0, os.SEEK_END) - _KEPT_OUTPUT, 0))
     return file.read(_KEPT_OUTPUT).decode(errors="replace")

@@ -7,17 +7,18 @@ import resource
 import select
 import signal
 import socket
+import struct
 import sys
 from contextlib import suppress
 from typing import Any
 
-_PR_SET_DUMPABLE = 4
+_PR_SET_DUMPABLE, _PR_SET_SECCOMP, _FILTER = 4, 22, 2
 
 
 def main() -> None:
     ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0)  # Others in here can neither trace this process nor take its files.
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Nor signal it: process 1 gets only the signals that it handles.
-    host = socket.socket(fileno=int(sys.argv[1]))
+    host = socket.socket(fileno=int(sys.argv[1])) if sys.argv[1].isdecimal() else _in_container(*sys.argv[1:])
     host.set_inheritable(False)
     woken, waker = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
     signal.set_wakeup_fd(waker, warn_on_full_buffer=False)
@@ -33,7 +34,8 @@ def main() -> None:
                 if ended[0] in running:
                     reply(running.pop(ended[0]), os.waitstatus_to_exitcode(ended[1]))
 
-    reply(0)
+    reply(0, files=(proc := os.open("/proc", os.O_RDONLY),))
+    os.close(proc)
     while True:
         if woken in (ready := select.select([host.fileno(), woken], [], [])[0]):
             os.read(woken, 4096)
@@ -60,6 +62,17 @@ def main() -> None:
             reply(request["number"], [used.ru_utime + used.ru_stime, used.ru_maxrss * 1024])
         for file in files:
             os.close(file)
+
+
+def _in_container(path: str, rules: str = "") -> socket.socket:
+    """Docker passes no open file in, and our filter of system calls comes on top of its own."""
+    if rules:
+        program = ctypes.create_string_buffer(bytes.fromhex(rules))
+        header = struct.pack("HP", len(program) // 8, ctypes.addressof(program))
+        if ctypes.CDLL(None).prctl(_PR_SET_SECCOMP, _FILTER, header):
+            sys.exit("the filter of system calls was refused")
+    (host := socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)).connect(path)
+    return host
 
 
 def _start(request: dict[str, Any], files: list[int]) -> int:

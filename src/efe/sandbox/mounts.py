@@ -24,10 +24,13 @@ class Mount:
         """`view` is another place at which bubblewrap will find the source."""
         source = self.source.resolve()
         words = ["--bind" if self.writable else "--ro-bind", str(view or source), str(self.target)]
-        for path in _outermost(path for path in self.masked if path.is_dir() and source in path.parents):
-            inside = str(self.target / path.relative_to(source))
-            words += ["--tmpfs", inside, "--remount-ro", inside]
-        return words
+        return words + [word for inside in self.masks() for word in ("--tmpfs", inside, "--remount-ro", inside)]
+
+    def masks(self) -> list[str]:
+        """The folders to cover, as the sandbox names them."""
+        source = self.source.resolve()
+        hidden = _outermost(path for path in self.masked if path.is_dir() and source in path.parents)
+        return [str(self.target / path.relative_to(source)) for path in hidden]
 
 
 def answers(*more: Path) -> list[Path]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from efe import cache, models, provision, runtimes, toolbox
 from efe.catalogue import Suite, fingerprint, package
 from efe.errors import EfeError
+from efe.sandbox import container
 from efe.sandbox.box import HOME, Sandbox
 from efe.sandbox.mounts import Mount
 from efe.toolbox import INSIDE
@@ -59,6 +60,11 @@ def visible(role: Role, suite: Suite) -> list[Mount]:
 
 
 def sandbox(role: Role, suite: Suite, *more: Mount, limits: Limits | None = None) -> Sandbox:
+    limits = None if role == Role.TRUSTED else limits or Limits()
+    return container.kind()([*visible(role, suite), *more], variables(role, suite), limits)
+
+
+def variables(role: Role, suite: Suite) -> dict[str, str]:
     env = {
         "PATH": f"{INSIDE}/code/bin:{INSIDE}/base/bin:{HOME}/.local/bin:/usr/bin:/bin:/usr/sbin:/sbin",
         "HOME": HOME,
@@ -72,7 +78,7 @@ def sandbox(role: Role, suite: Suite, *more: Mount, limits: Limits | None = None
         env |= {SIMULATOR_VARIABLE: "efe_sim.local", SOCKET_VARIABLE: "/tmp/robot.sock", "MUJOCO_GL": "egl"}
     if role == Role.TRUSTED:
         env |= {"MUJOCO_GL": "disable", "OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0", "PYTHONSAFEPATH": "1"}
-    return Sandbox([*visible(role, suite), *more], env, None if role == Role.TRUSTED else limits or Limits())
+    return env
 
 
 def _staged(chosen: dict[str, Path]) -> Path:
@@ -93,7 +99,7 @@ def _staged(chosen: dict[str, Path]) -> Path:
 async def prove(suite: Suite) -> None:
     """Raise unless a sandbox starts and can draw. Drawing is tried once for each runtime and machine."""
     drawn = cache.root() / f"{suite.runtime.entry}.{cache.key(toolbox.ENTRY, platform.node())}.drawn"
-    async with Sandbox([], {}, Limits()):
+    async with container.kind()([], {}, Limits()):
         pass
     if not drawn.exists():
         async with sandbox(Role.TRUSTED, suite) as box:

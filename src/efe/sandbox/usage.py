@@ -9,8 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from efe import toolbox
-
 ENTRY_BYTES = 4096  # The least that a file or folder counts for, so that inodes are limited too.
 _HELD = re.compile(rb"^(?:RssAnon|RssShmem|VmSwap):\s*(\d+)", re.MULTILINE)
 _SHARE = re.compile(rb"^(?:Pss_Anon|Pss_Shmem|SwapPss):\s*(\d+)", re.MULTILINE)
@@ -47,24 +45,24 @@ def apportioned(process: Process) -> Process:
     return process._replace(memory=1024 * sum(map(int, shares))) if shares else process
 
 
-async def disk(proc: Path, folders: Sequence[Path]) -> int:
-    """Bytes in these folders, whatever their permissions and depth, and in deleted files that are still open."""
-    reader = ["--unshare-user", "--cap-add", "CAP_DAC_READ_SEARCH", "--ro-bind", "/", "/", "--die-with-parent"]
-    listing = ["find", *map(str, folders), "-xdev", "-printf", r"%i %b\n"]
-    finding = await asyncio.create_subprocess_exec(
-        toolbox.folder() / "bin/bwrap",
-        *(reader + listing),
-        stdin=asyncio.subprocess.DEVNULL,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.DEVNULL,
-        start_new_session=True,
-    )
-    try:
-        listed, _ = await finding.communicate()
-    finally:
-        with suppress(ProcessLookupError):
-            finding.kill()
-        await finding.wait()
+async def disk(proc: Path, folders: Sequence[Path], reader: Sequence[str]) -> int:
+    """Bytes in these folders, and in deleted files that are still open. `reader` runs a command that may read all."""
+    for prefix in ((), reader):
+        finding = await asyncio.create_subprocess_exec(
+            *(*prefix, "find", *map(str, folders), "-xdev", "-printf", r"%i %b\n"),
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        try:
+            listed, _ = await finding.communicate()
+        finally:
+            with suppress(ProcessLookupError):
+                finding.kill()
+            await finding.wait()
+        if not finding.returncode:
+            break
 
     def total() -> int:
         lines = listed.splitlines()

@@ -24,16 +24,18 @@ _MOST_PROCESSES = 1 << 22
 
 class Watchdog:
     def __init__(
-        self, first: int, folders: Sequence[Path], limits: Limits | None, kill: Callable[[int], Awaitable[None]]
+        self,
+        proc: int,
+        folders: Sequence[Path],
+        limits: Limits | None,
+        kill: Callable[[int], Awaitable[None]],
+        reader: Sequence[str],
     ) -> None:
-        """`first` is the sandbox's first process, which has started no other yet. `kill` takes -1 for all."""
-        self._folders, self._limits, self._kill = folders, limits, kill
-        self._handle = os.open(f"/proc/{first}/root/proc", os.O_RDONLY | os.O_DIRECTORY)
+        """`proc` is the sandbox's /proc, open. `kill` takes -1 for all. For `reader`, see `usage.disk`."""
+        self._handle, self._folders, self._limits, self._kill, self._reader = proc, folders, limits, kill, reader
         self._proc = Path(f"/proc/self/fd/{self._handle}")
         self._memory = self._processes = self._disk = 0
         self.exceeded: list[str] = []  # Of "memory", "process" and "disk", in the order of their last breach.
-        if limits:
-            _backstop(first, limits)
         self._tasks = [asyncio.create_task(watch()) for watch in (self._watch_processes, self._watch_disk)]
 
     async def close(self, cpu_seconds: float, largest_process: int) -> dict[str, Any]:
@@ -42,7 +44,7 @@ class Watchdog:
             task.cancel()
         await asyncio.wait(self._tasks)
         try:
-            self._disk = max(self._disk, await usage.disk(self._proc, self._folders))
+            self._disk = max(self._disk, await usage.disk(self._proc, self._folders, self._reader))
         finally:
             os.close(self._handle)
         peaks = {
@@ -87,13 +89,13 @@ class Watchdog:
             filled = max(before - after for before, after in zip(room, now, strict=True))
             if filled < min(allowed, room[0] + _RESERVE) / 20 and time.monotonic() < measured + _DISK_EVERY:
                 continue
-            used = await usage.disk(self._proc, self._folders)
+            used = await usage.disk(self._proc, self._folders, self._reader)
             self._disk, measured, room = max(self._disk, used), time.monotonic(), now
             # What is still there after a stop is let be, so that the agent's logs can be collected.
             if self._limits and used > max(_RESERVE if now[0] < _RESERVE < allowed else allowed, stopped_at):
                 self._note("disk")
                 await self._kill(-1)
-                stopped_at = await usage.disk(self._proc, self._folders) + 16 * _MB
+                stopped_at = await usage.disk(self._proc, self._folders, self._reader) + 16 * _MB
 
     def _room(self) -> tuple[int, int]:
         """What the file system has left, in bytes and in entries' worth of them."""
@@ -104,10 +106,11 @@ class Watchdog:
         self.exceeded = [name for name in self.exceeded if name != limit] + [limit]
 
 
-def _backstop(first: int, limits: Limits) -> None:
+def backstop(first: int, limits: Limits, own_users: bool) -> None:
     """Bounds that the kernel keeps between two looks. It exempts root from the one on processes."""
     bounds = {resource.RLIMIT_FSIZE: 2 * limits.disk_mb * _MB, resource.RLIMIT_CORE: 0}
-    if tuple(map(int, re.findall(r"\d+", platform.release())[:2])) >= (5, 14):  # Before, all a user's processes count.
+    # Without a user namespace, or before Linux 5.14, all a user's processes would count.
+    if own_users and tuple(map(int, re.findall(r"\d+", platform.release())[:2])) >= (5, 14):
         bounds[resource.RLIMIT_NPROC] = 2 * limits.processes
     for kind, bound in bounds.items():
         with suppress(PermissionError):  # It is lower already.

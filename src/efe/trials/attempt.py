@@ -85,7 +85,7 @@ class Attempt:
                 self._agent.providers, ledger, self._agent.harness if self._agent.installed else None
             )
         config = TrialConfig(
-            task=TaskConfig(path=path, source="embodied-first-exam"),
+            task=TaskConfig(path=path, source=task_folder.DATASET),
             trial_name=self._folder.name,
             trials_dir=self._job,
             job_id=self._job_id,

@@ -2,7 +2,7 @@
 
 import shutil
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import tomli_w
 import yaml
@@ -10,15 +10,23 @@ import yaml
 from efe.catalogue import PACKAGES
 from efe.trials import simulator
 from efe.workers import Instance
-from efe_sim.rules import GIVEN, RECORD_FILE, TRAJECTORY_FILE
+from efe_sim.rules import GIVEN, RECORD_FILE, TEST_FILE, TRAJECTORY_FILE
 
+DATASET = "embodied-first-exam"
 SIMULATOR = "simulator"
 ROLE_VARIABLE = "EFE_ROLE"
 VERIFIER_SECONDS = 1800
 _GRACE_SECONDS = 0.05  # The service's clock, which decides, runs out first.
 
 
-def write(folder: Path, instance: Instance, solution: Path | None) -> None:
+class Services(NamedTuple):
+    """What Docker Compose is to run, for a task that Harbor runs alone."""
+
+    environment: dict[str, dict[str, Any]]
+    verifier: dict[str, Any]
+
+
+def write(folder: Path, instance: Instance, solution: Path | None, docker: Services | None = None) -> None:
     """`solution` is for the `oracle` agent alone: the reference's rows or, for a controller, a sensor solution."""
     test = instance.test
     config: dict[str, Any] = {
@@ -28,7 +36,7 @@ def write(folder: Path, instance: Instance, solution: Path | None) -> None:
         "agent": {"timeout_sec": test.rules.minutes * 60 + _GRACE_SECONDS},
         "environment": {"workdir": "/app", "network_mode": "no-network"},
     }
-    verifier: dict[str, object] = {
+    verifier: dict[str, Any] = {
         "timeout_sec": VERIFIER_SECONDS,
         "environment": {"network_mode": "no-network", "env": {ROLE_VARIABLE: "verifier"}},
     }
@@ -39,12 +47,22 @@ def write(folder: Path, instance: Instance, solution: Path | None) -> None:
         config["artifacts"] += [str(TRAJECTORY_FILE.parent)] * bool(test.rules.cases)
         verifier["collect"] = [{"service": SIMULATOR, "command": "python -m efe_sim.control seal", "timeout_sec": 600}]
 
-    files = {
+    composed: dict[str, object] = {"services": services}
+    files = {}
+    if docker:  # Harbor's own way to cut a network off would pull an image, so Compose does it.
+        config["environment"] |= {"network_mode": "public", "docker_image": docker.environment["main"]["image"]}
+        config["environment"] |= {"build_timeout_sec": VERIFIER_SECONDS}
+        verifier["environment"] = config["environment"] | {"docker_image": docker.verifier["image"]}
+        composed = {"services": docker.environment, "volumes": {"robot": {}}}
+        files["tests/docker-compose.yaml"] = yaml.safe_dump({"services": {"main": docker.verifier}})
+        files[f"tests/{TEST_FILE.name}"] = test.dumps()
+
+    files |= {
         "instruction.md": instance.instruction,
         "task.toml": tomli_w.dumps(config | {"verifier": verifier}),
         "environment/test.json": test.dumps(),
-        "environment/docker-compose.yaml": yaml.safe_dump({"services": services}),
-        "tests/test.sh": "#!/bin/bash\nexec python -m efe_sim.verifier\n",
+        "environment/docker-compose.yaml": yaml.safe_dump(composed),
+        "tests/test.sh": f"#!/bin/bash\ncp {TEST_FILE} /logs/verifier\nexec python -m efe_sim.verifier\n",
     }
     if solution and test.rules.cases:
         files["solution/solve.sh"] = "#!/bin/bash\ncp /solution/*.py /app/output\n"

@@ -36,7 +36,7 @@ class RealtimeSession(Session):
         with self._lock:
             if (deadline := self.episode.ask()["deadline"]) == math.inf:
                 raise RobotError(NOT_BEGUN)
-            self._began = deadline - self.rules.minutes * 60
+            self._began = min(deadline - self.rules.minutes * 60, time.monotonic())
             return super().handle(request)
 
     def _run(self, rows: Array, mode: str, at: int | None) -> int:

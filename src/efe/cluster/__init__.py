@@ -1,0 +1,1 @@
+"""Trials on a Ray cluster, whose nodes share no disk with the job."""
