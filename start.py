@@ -20,7 +20,7 @@ DEMO_TASKS = ["metaworld/pick-place", "metaworld/hammer", "metaworld/door-open"]
 FETCH_PYTHON = """
 import asyncio, sys, rattler
 async def main():
-    records = await rattler.solve(["conda-forge"], ["python=3.12"], virtual_packages=rattler.VirtualPackage.detect())
+    records = await rattler.solve(["conda-forge"], ["python=3.14"], virtual_packages=rattler.VirtualPackage.detect())
     await rattler.install(records, sys.argv[1], show_progress=False)
 asyncio.run(main())
 """
@@ -43,8 +43,8 @@ def tool(requirement: str, name: str) -> Path:
 
 
 def python() -> str | Path:
-    """This Python if efe's dependencies have wheels for it; otherwise conda-forge's 3.12."""
-    if (3, 12) <= sys.version_info[:2] <= (3, 13):
+    """This Python if efe's dependencies have wheels for it; otherwise conda-forge's 3.14."""
+    if sys.version_info[:2] == (3, 14):
         return sys.executable
     run(sys.executable, "-c", FETCH_PYTHON, TOOLS / "python", env={"PYTHONPATH": str(tool("py-rattler", "rattler"))})
     return TOOLS / "python/bin/python"
@@ -58,7 +58,7 @@ def set_up() -> None:
     uv = tool("uv>=0.14,<0.15", "uv") / "bin/uv"
     setting = subprocess.run([sys.executable, "-m", "pip", "config", "get", "global.index-url"], capture_output=True)
     index = os.environ.get("UV_INDEX_URL") or os.environ.get("PIP_INDEX_URL") or setting.stdout.decode().strip()
-    run(uv, "venv", "--quiet", "--allow-existing", "--python", python(), BIN.parent)
+    run(uv, "venv", "--quiet", "--clear", "--python", python(), BIN.parent)
     install = ["pip", "install", "--quiet", "--compile-bytecode", "--editable", ".", "--group", "dev"]
     run(uv, *install, "--python", BIN / "python", env={"UV_INDEX_URL": index} if index else {})
     stamp.touch()

@@ -102,7 +102,7 @@ class Suite:
 
     @property
     def pins(self) -> list[object]:
-        return [*self.runtime.pins, *self.runtime.conda, *map(models.recipe, self.models)]
+        return [self.runtime.python, *self.runtime.pins, *self.runtime.conda, *map(models.recipe, self.models)]
 
     @cached_property
     def public_files(self) -> dict[str, Path]:

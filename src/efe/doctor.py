@@ -53,7 +53,7 @@ def _cache() -> str:
 
 def _toolbox() -> str:
     toolbox.folder()
-    return ", ".join(toolbox.PACKAGES)
+    return ", ".join([f"python={toolbox.PYTHON}", *toolbox.PACKAGES])
 
 
 def _sandbox() -> str:

@@ -123,15 +123,15 @@ class _Images:
         self._list()
 
     def service(self, role: Role, suite: Suite) -> dict[str, Any]:
-        runtime = runtimes.get(runtimes.CLIENT) if role == Role.AGENT else suite.runtime
+        runtime = roles.runtime(role, suite)
         given = [mount for mount in roles.visible(role, suite) if not mount.writable]
         name = "agent" if role == Role.AGENT else f"{suite.name}-{role.value.split()[0]}"
         version = cache.key(
-            _RECIPE, container.image(), toolbox.ENTRY, [m.source.relative_to(cache.root()) for m in given]
+            _RECIPE, container.image(), toolbox.entry(runtime.python), [m.source.relative_to(cache.root()) for m in given]
         )
         context, layer = self._folder / Path(runtime.entry).name, f"{name}-{version}"
         if name not in self._made:
-            _link(toolbox.folder(), context / "base")
+            _link(toolbox.folder(runtime.python), context / "base")
             for mount in given:
                 inside = mount.target.relative_to(toolbox.INSIDE)
                 _link(mount.source, context / inside if inside.name == "site" else context / "layers" / layer / inside)

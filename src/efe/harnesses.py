@@ -18,7 +18,7 @@ FOLDER = Path("/opt/harness")  # In the sandbox.
 _CPU = {"x86_64": "x64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
 _CODEX = f"vendor/{platform.machine()}-unknown-linux-musl"
 _MINI_SWE_AGENT = f"""\
-#!{toolbox.INSIDE}/base/bin/python -I
+#!{FOLDER}/python/bin/python -I
 import os, sys
 sys.path.insert(0, "{FOLDER}/site")
 os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
@@ -58,26 +58,26 @@ def _claude_code(version: str, folder: Path) -> None:
 
 def _gemini_cli(version: str, folder: Path) -> None:
     _unpack(f"@google/gemini-cli@{version}", folder)
-    toolbox.install(["nodejs=22"], folder / "node", FOLDER / "node")
+    toolbox.install(["nodejs=26"], folder / "node", FOLDER / "node")
     _program(folder / "bin/gemini", f'#!/bin/sh\nexec {FOLDER}/node/bin/node {FOLDER}/bundle/gemini.js "$@"\n')
 
 
 def _mini_swe_agent(version: str, folder: Path) -> None:
-    """With the extras that Harbor installs it with."""
-    folder.mkdir()
+    """With the extras that Harbor installs it with, and a Python of its own, since a port's sandbox has an older."""
+    toolbox.install([f"python={toolbox.PYTHON}"], folder / "python", FOLDER / "python")
     wanted = [f"mini-swe-agent=={version}", f"litellm[mcp]=={metadata.version('litellm')}", "orjson", "fastapi"]
     runtimes.install(wanted, folder / "site", dependencies=True)
-    toolbox.compile_python(folder / "site", FOLDER / "site")
+    toolbox.compile_python(folder, FOLDER, toolbox.folder())
     _program(folder / "bin/mini-swe-agent", _MINI_SWE_AGENT)
 
 
 HARNESSES = {
     harness.name: harness
     for harness in (
-        Harness("codex", "0.177.4", _codex, (f"{_CODEX}/bin", f"{_CODEX}/codex-path")),
-        Harness("claude-code", "2.1.358", _claude_code, (".",)),
+        Harness("codex", "0.182.0", _codex, (f"{_CODEX}/bin", f"{_CODEX}/codex-path")),
+        Harness("claude-code", "2.1.361", _claude_code, (".",)),
         Harness("gemini-cli", "0.72.0", _gemini_cli),
-        Harness("mini-swe-agent", "2.4.6", _mini_swe_agent),
+        Harness("mini-swe-agent", "3.1.0", _mini_swe_agent),
     )
 }
 
@@ -100,7 +100,7 @@ def _npm(*words: str, cwd: Path) -> str:
     """The user's own npm, with its registry setting; or conda-forge's if there is none."""
     path = os.environ.get("PATH", os.defpath)
     if not shutil.which("npm"):
-        path = f"{cache.built('node-22', lambda folder: toolbox.install(['nodejs=22'], folder))}/bin:{path}"
+        path = f"{cache.built('node-26', lambda folder: toolbox.install(['nodejs=26'], folder))}/bin:{path}"
     env = {**os.environ, "PATH": path, "npm_config_update_notifier": "false", "npm_config_cache": str(cwd / "npm")}
     printed = cache.run(f"fetch {words[-1]}", ["npm", *words], env, cwd)
     shutil.rmtree(cwd / "npm", ignore_errors=True)

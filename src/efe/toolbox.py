@@ -11,15 +11,16 @@ from efe.errors import EfeError
 from efe.terminal import working
 
 INSIDE = Path("/opt/efe")
-PACKAGES = (
-    *("python=3.12", "pip", "bubblewrap=0.11", "meshoptimizer=1.0.1"),
-    *("mesa-llvmpipe=26.2", "libegl", "libgl", "libopengl"),
-)
-ENTRY = f"toolbox-{cache.key(PACKAGES)}"
+PYTHON = "3.14"  # A port's runtime may name an older one, and then has a toolbox of its own.
+PACKAGES = "pip", "bubblewrap=0.11", "meshoptimizer=1.0.1", "mesa-llvmpipe=26.2", "libegl", "libgl", "libopengl"
 
 
-def folder() -> Path:
-    return cache.built(ENTRY, _build)
+def entry(python: str = PYTHON) -> str:
+    return f"toolbox-{python}-{cache.key(PACKAGES)}"
+
+
+def folder(python: str = PYTHON) -> Path:
+    return cache.built(entry(python), lambda base: _build(base, python))
 
 
 def graphics(base: Path) -> dict[str, str]:
@@ -30,21 +31,21 @@ def graphics(base: Path) -> dict[str, str]:
     }
 
 
-def compile_python(source: Path, inside: Path, python: Path | None = None) -> None:
-    """Bytecode for a folder that sandboxes get read-only. It names the folder as they see it."""
+def compile_python(source: Path, inside: Path, base: Path) -> None:
+    """Bytecode for a folder that sandboxes get read-only. It names the folder as they see it. `base` has Python."""
     script = (
         "import compileall, py_compile, re, sys;"
         "compileall.compile_dir(sys.argv[1], ddir=sys.argv[2], force=True, quiet=2, workers=0,"
         " rx=re.compile(re.escape(sys.argv[1]) + '.*/(tests?|idlelib|lib2to3)/'),"
         " invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)"
     )
-    cache.run("compile Python files", [python or folder() / "bin/python", "-IB", "-c", script, source, inside])
+    cache.run("compile Python files", [base / "bin/python", "-IB", "-c", script, source, inside])
 
 
-def install(packages: Sequence[str], prefix: Path, inside: Path | None = None, for_toolbox: bool = False) -> None:
+def install(packages: Sequence[str], prefix: Path, inside: Path | None = None, python: str = "") -> None:
     """Install conda-forge packages into a prefix that will be used at `inside`.
 
-    With `for_toolbox` they will run on the toolbox's Python, so only native libraries are added to those named.
+    With a `python` version they will run on that toolbox's Python, so only native libraries are added to those named.
     """
     import rattler
 
@@ -55,9 +56,9 @@ def install(packages: Sequence[str], prefix: Path, inside: Path | None = None, f
     async def fetch() -> None:
         gateway = rattler.Gateway(cache_dir=prefix / "downloads")
         machine = rattler.VirtualPackage.detect()
-        wanted = [*packages, *(PACKAGES[:1] if for_toolbox else ())]
+        wanted = [*packages, *([f"python={python}"] if python else [])]
         records = await rattler.solve(["conda-forge"], wanted, gateway=gateway, virtual_packages=machine)
-        if for_toolbox:
+        if python:
             named = {package.split()[0] for package in packages}
             records = [record for record in records if record.name.normalized in named or is_native(record)]
         await rattler.install(
@@ -73,9 +74,9 @@ def install(packages: Sequence[str], prefix: Path, inside: Path | None = None, f
         shutil.rmtree(prefix / leftover)
 
 
-def _build(base: Path) -> None:
-    with working("Fetching bubblewrap, Python and Mesa for the sandboxes (once, about 130 MB)"):
-        install(PACKAGES, base, INSIDE / "base")
-        library = base / "lib/python3.12"
-        (library / "site-packages/efe.pth").write_text(f"{INSIDE}/code\n{INSIDE}/site\n")
-        compile_python(library, INSIDE / "base/lib/python3.12", base / "bin/python")
+def _build(base: Path, python: str) -> None:
+    with working(f"Fetching bubblewrap, Python {python} and Mesa for the sandboxes (once, about 130 MB)"):
+        install([f"python={python}", *PACKAGES], base, INSIDE / "base")
+        library = Path(f"lib/python{python}")
+        (base / library / "site-packages/efe.pth").write_text(f"{INSIDE}/code\n{INSIDE}/site\n")
+        compile_python(base / library, INSIDE / "base" / library, base)

@@ -25,32 +25,33 @@ class Runtime:
     conda: list[str] = field(default_factory=list)  # From conda-forge, into /opt/efe/site/conda: what PyPI lacks.
     variables: dict[str, str] = field(default_factory=dict)  # Set wherever the simulator runs.
     unused: list[str] = field(default_factory=list)  # Large folders in the packages that are not worth keeping.
+    python: str = toolbox.PYTHON
 
     @property
     def entry(self) -> str:
-        return f"runtimes/{self.name}-{cache.key(self.pins, self.withheld, *self.conda, *self.unused)}"
+        return f"runtimes/{self.name}-{cache.key(self.pins, self.withheld, self.python, *self.conda, *self.unused)}"
 
     def folder(self) -> Path:
         """Its `site` and `withheld` folders are mounted under /opt/efe."""
         return cache.built(self.entry, self._build)
 
     def _build(self, folder: Path) -> None:
-        toolbox.folder()
+        base = toolbox.folder(self.python)
         with working(f"Building the {self.name} runtime (once)"):
             site = folder / "site"
-            install(self.pins, site)
+            install(self.pins, site, python=self.python)
             for path in self.unused:
                 shutil.rmtree(site / path)
             if self.conda:
-                toolbox.install(self.conda, site / "conda", toolbox.INSIDE / "site/conda", for_toolbox=True)
-                for package in site.glob("conda/lib/python3.12/site-packages/*"):
+                toolbox.install(self.conda, site / "conda", toolbox.INSIDE / "site/conda", self.python)
+                for package in site.glob(f"conda/lib/python{self.python}/site-packages/*"):
                     (site / package.name).symlink_to(package.relative_to(site))
             (folder / "withheld").mkdir()
             for path in self.withheld:
                 (folder / "withheld" / path).parent.mkdir(parents=True, exist_ok=True)
                 (site / path).rename(folder / "withheld" / path)
             for part in ("site", "withheld"):
-                toolbox.compile_python(folder / part, toolbox.INSIDE / part)
+                toolbox.compile_python(folder / part, toolbox.INSIDE / part, base)
 
 
 def names() -> list[str]:
@@ -62,19 +63,19 @@ def get(name: str) -> Runtime:
     if name not in names():
         raise unknown("runtime", name, names())
     recipe = tomllib.loads(Path(__file__).with_name(name + ".toml").read_text())
-    more = {key: recipe[key] for key in ("conda", "variables", "unused") if key in recipe}
+    more = {key: recipe[key] for key in ("conda", "variables", "unused", "python") if key in recipe}
     return Runtime(name, recipe["pins"], recipe.get("withheld", []), **more)
 
 
-def install(pins: list[str], target: Path, dependencies: bool = False) -> None:
+def install(pins: list[str], target: Path, dependencies: bool = False, python: str = toolbox.PYTHON) -> None:
     """These packages, for the toolbox's Python, from the index that the user's uv or pip is set to."""
     from uv import find_uv_bin
 
-    python = toolbox.folder() / "bin/python"
+    interpreter = toolbox.folder(python) / "bin/python"
     environment = dict(os.environ)
     if index := pip_index(environment):
         environment.setdefault("UV_INDEX_URL", index)
-    command = [find_uv_bin(), "pip", "install", "--quiet", "--python", python, "--target", target, *pins]
+    command = [find_uv_bin(), "pip", "install", "--quiet", "--python", interpreter, "--target", target, *pins]
     command += [] if dependencies else ["--no-deps"]
     cache.run("install a runtime's packages", command, environment, cwd=target.parent)  # type: ignore[arg-type]
     shutil.rmtree(target / "bin", ignore_errors=True)  # Its scripts name this machine's paths.

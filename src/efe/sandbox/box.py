@@ -56,7 +56,8 @@ class Output(NamedTuple):
 class Sandbox:
     """Its `/` is the scratch folder `root`, which may be filled before `start`. One with `limits` is an agent's."""
 
-    def __init__(self, visible: Sequence[Mount], env: Mapping[str, str], limits: Limits | None = None) -> None:
+    def __init__(self, visible: Sequence[Mount], env: Mapping[str, str], limits: Limits | None = None, python: str = toolbox.PYTHON) -> None:
+        self._toolbox = toolbox.folder(python)
         self.mounts, self.env, self._limits = list(visible), dict(env), limits
         self._folder = scratch.new()
         self.root = self._folder / "root"
@@ -192,11 +193,11 @@ class Sandbox:
     def _reader(self) -> list[str]:
         """The start of a command that can read its files, whatever their permissions."""
         rights = "--unshare-user", "--cap-add", "CAP_DAC_READ_SEARCH", "--ro-bind", "/", "/", "--die-with-parent"
-        return [str(toolbox.folder() / "bin/bwrap"), *rights]
+        return [str(self._toolbox / "bin/bwrap"), *rights]
 
     def _bubblewrap(self) -> list[str]:
         """The command that makes the sandbox, up to what is to run in it."""
-        base, veiled = toolbox.folder(), []
+        base, veiled = self._toolbox, []
         words = [str(base / "bin/bwrap"), *_ISOLATION, "--bind", str(self.root), "/", *mounts.system()]
         words += ["--proc", "/proc", "--dev", "/dev"]
         for number, mount in enumerate([Mount(base, toolbox.INSIDE / "base"), *self.mounts]):
@@ -211,7 +212,7 @@ class Sandbox:
         (empty := self._folder / "empty").mkdir()
         # /dev is memory that no limit would count, and root's agent could write the kernel's settings in /proc.
         words += ["--bind", str(shared), "/dev/shm", "--remount-ro", "/dev", "--remount-ro", "/proc"]
-        veil = [str(base / "bin/python"), "-ISB", str(Path(__file__).with_name("veil.py"))]
+        veil = [str(toolbox.folder() / "bin/python"), "-ISB", str(Path(__file__).with_name("veil.py"))]
         return [*veil, str(empty), *veiled, "--", *words]
 
     async def _ask(self, request: dict[str, object], files: Sequence[int] = ()) -> tuple[Any, list[int]]:

@@ -81,7 +81,7 @@ class Container(Sandbox):
         (shared := self._folder / "shm").mkdir()
         own = [path for path in self.root.iterdir() if path.name not in ("etc", "var")]
         own += [self.root / name for name in ("var/tmp", *FILES)]
-        given = [Mount(toolbox.folder(), toolbox.INSIDE / "base"), *self.mounts]
+        given = [Mount(self._toolbox, toolbox.INSIDE / "base"), *self.mounts]
         binds = {Path("/", path.relative_to(self.root)): (path, True) for path in own} | {
             Path("/dev/shm"): (shared, True)
         }

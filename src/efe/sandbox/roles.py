@@ -47,21 +47,25 @@ def files(role: Role, suite: Suite) -> dict[str, Path]:
     return chosen
 
 
+def runtime(role: Role, suite: Suite) -> runtimes.Runtime:
+    return runtimes.get(runtimes.CLIENT) if role == Role.AGENT else suite.runtime
+
+
 def visible(role: Role, suite: Suite) -> list[Mount]:
     """What a role is given, built now if it has not been."""
     provision.build(suite)
-    runtime = (runtimes.get(runtimes.CLIENT) if role == Role.AGENT else suite.runtime).folder()
-    given = [Mount(_staged(files(role, suite)), INSIDE / "code"), Mount(runtime / "site", INSIDE / "site")]
+    built, code = runtime(role, suite).folder(), _staged(files(role, suite), runtime(role, suite).python)
+    given = [Mount(code, INSIDE / "code"), Mount(built / "site", INSIDE / "site")]
     if role != Role.AGENT:
         given += [Mount(models.folder(name), INSIDE / "models" / name) for name in suite.models]
     if role == Role.TRUSTED:
-        given += [Mount(runtime / "withheld", INSIDE / "withheld"), Mount(scenes(), MOUNTED_STORE, writable=True)]
+        given += [Mount(built / "withheld", INSIDE / "withheld"), Mount(scenes(), MOUNTED_STORE, writable=True)]
     return given
 
 
 def sandbox(role: Role, suite: Suite, *more: Mount, limits: Limits | None = None) -> Sandbox:
     limits = None if role == Role.TRUSTED else limits or Limits()
-    return container.kind()([*visible(role, suite), *more], variables(role, suite), limits)
+    return container.kind()([*visible(role, suite), *more], variables(role, suite), limits, runtime(role, suite).python)
 
 
 def variables(role: Role, suite: Suite) -> dict[str, str]:
@@ -81,7 +85,7 @@ def variables(role: Role, suite: Suite) -> dict[str, str]:
     return env
 
 
-def _staged(chosen: dict[str, Path]) -> Path:
+def _staged(chosen: dict[str, Path], python: str) -> Path:
     """A copy of exactly these source files, so that nothing that lies beside them comes along."""
 
     def stage(folder: Path) -> None:
@@ -91,21 +95,20 @@ def _staged(chosen: dict[str, Path]) -> Path:
         (folder / "bin").mkdir()
         (folder / "bin/robot").write_text(_ROBOT_COMMAND)
         (folder / "bin/robot").chmod(0o755)
-        toolbox.compile_python(folder, INSIDE / "code")
+        toolbox.compile_python(folder, INSIDE / "code", toolbox.folder(python))
 
-    return cache.built(f"code/{cache.key(fingerprint(chosen), _ROBOT_COMMAND)}", stage)
+    return cache.built(f"code/{cache.key(fingerprint(chosen), _ROBOT_COMMAND, python)}", stage)
 
 
 async def prove(suite: Suite) -> None:
     """Raise unless a sandbox starts and can draw. Drawing is tried once for each runtime and machine."""
-    drawn = cache.root() / f"{suite.runtime.entry}.{cache.key(toolbox.ENTRY, platform.node())}.drawn"
+    drawn = cache.root() / f"{suite.runtime.entry}.{cache.key(toolbox.entry(), platform.node())}.drawn"
     async with container.kind()([], {}, Limits()):
         pass
     if not drawn.exists():
         async with sandbox(Role.TRUSTED, suite) as box:
             output = await box.capture(["python", "-c", "from efe_sim.render.renderer import context; context()"])
             if output.code:
-                raise EfeError(
-                    f"OpenGL does not work ({output.last_line}); delete {toolbox.folder()} to fetch Mesa again"
-                )
+                base = toolbox.folder(suite.runtime.python)
+                raise EfeError(f"OpenGL does not work ({output.last_line}); delete {base} to fetch Mesa again")
             drawn.touch()
