@@ -26,7 +26,7 @@ if __name__ == "__main__":
     first = [task for task in tasks if touched(task, changed)][:MOST_CHANGED]
     chosen = first + [task for task in tasks if task not in first and not task.suite.optional][:OTHERS]
     status, checked, deadline = 0, [], time.monotonic() + SECONDS
-    for pair in itertools.batched(chosen, 2):
+    for pair in itertools.batched(chosen, 2, strict=False):
         if time.monotonic() < deadline:
             status |= subprocess.call([sys.executable, "-m", "efe", "check", *(task.id for task in pair)])
             checked += pair

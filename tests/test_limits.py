@@ -58,7 +58,12 @@ time.sleep(100)
 
 def as_nobody(folder):
     """The start of a command that runs as an ordinary user, who in its own mount namespace can read what efe needs."""
-    for entry in (toolbox.folder(), toolbox.folder("3.12"), runtimes.get("client").folder(), runtimes.get("metaworld").folder()):
+    for entry in (
+        toolbox.folder(),
+        toolbox.folder("3.12"),
+        runtimes.get("client").folder(),
+        runtimes.get("metaworld").folder(),
+    ):
         (link := folder / "cache" / entry.relative_to(cache.root())).parent.mkdir(parents=True, exist_ok=True)
         link.symlink_to(entry)
     subprocess.run(["chown", "-hR", f"{NOBODY}:{NOBODY}", folder], check=True)

@@ -56,7 +56,7 @@ def options(adapter: Any, settings: dict[str, str]) -> dict[str, Any]:
     return parse_kwargs([f"{option}={value}" for option, value in settings.items()])
 
 
-def config(agent: "Agent", token: str) -> AgentConfig:
+def config(agent: Agent, token: str) -> AgentConfig:
     """In the provider's own API if the harness speaks it; otherwise in one that the gateway translates."""
     assert agent.provider
     spoken = get(agent.harness, []).MODEL_CONNECTION.supported_api_formats
@@ -81,7 +81,7 @@ def config(agent: "Agent", token: str) -> AgentConfig:
     )
 
 
-def checked(agent: "Agent") -> BaseInstalledAgent:
+def checked(agent: Agent) -> BaseInstalledAgent:
     """The adapter as a trial will make it, if it accepts the agent's options."""
     try:
         with patch.dict(os.environ, clear=True):  # A trial sees none of the user's variables either.
@@ -96,7 +96,7 @@ def checked(agent: "Agent") -> BaseInstalledAgent:
     return adapter
 
 
-def version_in_folder(agent: "Agent") -> str:
+def version_in_folder(agent: Agent) -> str:
     """What a harness that the user installed says it is, when it is run in a sandbox."""
     adapter = checked(agent)
     if not (command := adapter.get_version_command()):

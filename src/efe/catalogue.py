@@ -120,7 +120,7 @@ class Suite:
         return package("efe_sealed", self.runtime.name == "kit") | named
 
     @property
-    def tasks(self) -> list["Entry"]:
+    def tasks(self) -> list[Entry]:
         return self._index[0]
 
     @property
@@ -129,7 +129,7 @@ class Suite:
         return self._index[1]
 
     @cached_property
-    def _index(self) -> tuple[list["Entry"], dict[str, str]]:
+    def _index(self) -> tuple[list[Entry], dict[str, str]]:
         if self.folder.parent == _OWN_SUITES:
             return [Entry(self, **fields) for fields in json.loads((INDEX / f"{self.name}.json").read_text())], {}
         from efe.indexing import index

@@ -28,7 +28,9 @@ async def index_text(suite: Suite) -> str:
 
 async def run_in(suite: Suite, folder: Path, command: Sequence[str], output: int = 1) -> int:
     """Run a command beside the simulator, the references and pytest, with a folder as /app."""
-    pytest = Mount(replace(runtimes.get("testing"), python=suite.runtime.python).folder() / "site", Path("/opt/testing"))
+    pytest = Mount(
+        replace(runtimes.get("testing"), python=suite.runtime.python).folder() / "site", Path("/opt/testing")
+    )
     here = Mount(folder, Path("/app"), writable=True)
     async with roles.sandbox(roles.Role.TRUSTED, suite, pytest, here) as box:
         return await box.run(command, [0, output, 2], {"PYTHONPATH": f"{pytest.target}:{here.target}"})

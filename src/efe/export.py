@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from efe import __version__, cache, provision, results, runtimes, toolbox, workers
+from efe import __version__, cache, provision, results, toolbox, workers
 from efe.catalogue import Entry, Suite
 from efe.errors import UsageError
 from efe.sandbox import container, roles
@@ -70,7 +70,7 @@ def _name(test: Test) -> str:
     return f"{test.task.replace('/', '.')}.{test.rules.setting}"
 
 
-async def _write_tasks(folder: Path, tests: Sequence[tuple[Entry, Test]], images: "_Images") -> None:
+async def _write_tasks(folder: Path, tests: Sequence[tuple[Entry, Test]], images: _Images) -> None:
     cores, done = asyncio.Semaphore(len(os.sched_getaffinity(0))), 0
 
     async def one(task: Entry, test: Test) -> None:
@@ -90,7 +90,7 @@ async def _write_tasks(folder: Path, tests: Sequence[tuple[Entry, Test]], images
         await asyncio.gather(*(one(task, test) for task, test in tests))
 
 
-def _services(suite: Suite, test: Test, images: "_Images") -> task_folder.Services:
+def _services(suite: Suite, test: Test, images: _Images) -> task_folder.Services:
     """The agent has the network, since Harbor's harnesses call their providers themselves. The others have none."""
     told, robot = f"./{TEST_FILE.name}:{TEST_FILE}:ro", f"robot:{Path(SOCKET).parent}"
     trusted = images.service(Role.TRUSTED, suite) | {"network_mode": "none"}
@@ -127,7 +127,10 @@ class _Images:
         given = [mount for mount in roles.visible(role, suite) if not mount.writable]
         name = "agent" if role == Role.AGENT else f"{suite.name}-{role.value.split()[0]}"
         version = cache.key(
-            _RECIPE, container.image(), toolbox.entry(runtime.python), [m.source.relative_to(cache.root()) for m in given]
+            _RECIPE,
+            container.image(),
+            toolbox.entry(runtime.python),
+            [m.source.relative_to(cache.root()) for m in given],
         )
         context, layer = self._folder / Path(runtime.entry).name, f"{name}-{version}"
         if name not in self._made:

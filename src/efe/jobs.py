@@ -114,7 +114,7 @@ def run(
 
 
 class _Runner:
-    def __init__(self, folder: Path, agent: Agent, about: dict[str, Any], purse: Purse, cluster: "Cluster | None"):
+    def __init__(self, folder: Path, agent: Agent, about: dict[str, Any], purse: Purse, cluster: Cluster | None):
         self._folder, self._agent, self._about, self._purse, self._cluster = folder, agent, about, purse, cluster
         self._latest = {results.slot_of(trial): trial for trial in Job.read(folder).trials}
         self._running: list[str] = []

@@ -109,7 +109,7 @@ class Job:
     damaged: list[str]
 
     @classmethod
-    def read(cls, folder: Path) -> "Job":
+    def read(cls, folder: Path) -> Job:
         about, started, damaged = _checked(folder / JOB_FILE, _JOB_FIELDS), defaultdict(list), []
         plan: dict[Slot, str] = {tuple(planned): digest for *planned, digest in about["plan"]}
         for place in folder.glob("*__seed*/"):

@@ -27,7 +27,7 @@ class Effort:
     """`thing` is what has to be handled, `tools` what handles it, and `target` what the thing then has to meet."""
 
     def __init__(
-        self, motion: Motion, stage: Mapping[str, Any], margins: Array, clauses: Array, every: dict[str, "Effort"]
+        self, motion: Motion, stage: Mapping[str, Any], margins: Array, clauses: Array, every: dict[str, Effort]
     ) -> None:
         self.motion, self.stage, self.name, self._every = motion, stage, stage["name"], every
         self.holds: Array = margins >= 0

@@ -48,7 +48,7 @@ class Purse:
     spent: float = 0.0
 
     @classmethod
-    def of(cls, job: Path, limit: float | None) -> "Purse":
+    def of(cls, job: Path, limit: float | None) -> Purse:
         """From the logs, which are whole even where a trial was killed."""
         purse = cls(limit or math.inf)
         for log in job.glob(f"*/{LOG_FILE}") if limit else ():

@@ -90,7 +90,7 @@ class Index:
             with self._log.open("a") as log:
                 log.write(json.dumps(entry) + "\n")
 
-    async def _files(self, project: str) -> dict[str, "DistributionPackage"]:
+    async def _files(self, project: str) -> dict[str, DistributionPackage]:
         if project not in self._projects:
             self._upstream = self._upstream or URL(await asyncio.to_thread(upstream, self._host))
             async with self._get(self._upstream / project / "", {"accept": _FORMATS}) as answer:
@@ -99,9 +99,7 @@ class Index:
             self._projects[project] = {file.filename: file for file in listed}
         return self._projects[project]
 
-    async def _send(
-        self, request: web.Request, file: "DistributionPackage", entry: dict[str, Any]
-    ) -> web.StreamResponse:
+    async def _send(self, request: web.Request, file: DistributionPackage, entry: dict[str, Any]) -> web.StreamResponse:
         digest = hashlib.sha256()
         with tempfile.TemporaryFile(dir=(folder := scratch.new())) as copy:
             folder.rmdir()
@@ -150,7 +148,7 @@ def _in_uv_file(host: Mapping[str, str]) -> str:
     return ""
 
 
-def _parse(project: str, page: bytes, kind: str, url: str) -> list["DistributionPackage"]:
+def _parse(project: str, page: bytes, kind: str, url: str) -> list[DistributionPackage]:
     from pypi_simple import ProjectPage
 
     if kind.endswith("json"):
@@ -158,7 +156,7 @@ def _parse(project: str, page: bytes, kind: str, url: str) -> list["Distribution
     return ProjectPage.from_html(project, page, url).packages
 
 
-def _link(file: "DistributionPackage") -> str:
+def _link(file: DistributionPackage) -> str:
     digest = f"#sha256={file.digests['sha256']}" if "sha256" in file.digests else ""
     needs = f' data-requires-python="{escape(file.requires_python)}"' if file.requires_python else ""
     yanked = ' data-yanked=""' * file.is_yanked

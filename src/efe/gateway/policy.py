@@ -75,7 +75,7 @@ def parse(method: str, path: str, body: bytes) -> Asked:
         raise RefusedError(f"the body has over {MAX_VALUES:,} values")
     try:
         request = json.loads(body, object_pairs_hook=_without_repeats)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise RefusedError("the body is not JSON") from None
     if not isinstance(request, dict):
         raise RefusedError("the body is not a JSON object")

@@ -26,7 +26,7 @@ class Tokens:
     cache_write_long: int = 0  # The part of `cache_write` that is kept longer, at a higher price.
     output: int = 0  # Reasoning included.
 
-    def __add__(self, other: "Tokens") -> "Tokens":
+    def __add__(self, other: Tokens) -> Tokens:
         return Tokens(*(ours + theirs for ours, theirs in zip(astuple(self), astuple(other), strict=True)))
 
 

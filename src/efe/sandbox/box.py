@@ -56,7 +56,13 @@ class Output(NamedTuple):
 class Sandbox:
     """Its `/` is the scratch folder `root`, which may be filled before `start`. One with `limits` is an agent's."""
 
-    def __init__(self, visible: Sequence[Mount], env: Mapping[str, str], limits: Limits | None = None, python: str = toolbox.PYTHON) -> None:
+    def __init__(
+        self,
+        visible: Sequence[Mount],
+        env: Mapping[str, str],
+        limits: Limits | None = None,
+        python: str = toolbox.PYTHON,
+    ) -> None:
         self._toolbox = toolbox.folder(python)
         self.mounts, self.env, self._limits = list(visible), dict(env), limits
         self._folder = scratch.new()

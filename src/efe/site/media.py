@@ -35,7 +35,7 @@ def opened(picture: Path | bytes) -> bytes:
         with Image.open(io.BytesIO(picture) if isinstance(picture, bytes) else picture, formats=_FORMATS) as image:
             image.thumbnail((_SIDE, _SIDE))
             image.convert("RGB").save(file := io.BytesIO(), "jpeg", quality=88)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except OSError, ValueError, SyntaxError, Image.DecompressionBombError:
         raise EfeError("a picture in the agent's trace cannot be read") from None
     return file.getvalue()
 

@@ -163,7 +163,7 @@ class Attempt:
         results.write_trial(self._folder, self._state)
 
 
-def agent_config(agent: Agent, task: Entry, gateway: "Gateway | None") -> AgentConfig:
+def agent_config(agent: Agent, task: Entry, gateway: Gateway | None) -> AgentConfig:
     if agent.installed:
         from efe import adapters
 
