@@ -95,7 +95,7 @@ class Timeline:
 
 def _as_turns(calls: Sequence[Message]) -> list[Turn]:
     turns = []
-    for group in batched(calls, max(math.ceil(len(calls, strict=False) / _MOST_ENTRIES), 1), strict=False):
+    for group in batched(calls, max(math.ceil(len(calls) / _MOST_ENTRIES), 1), strict=False):
         lines = [_line(call) for call in group[:3]] + [f"and {len(group) - 3} more calls"] * (len(group) > 3)
         refusals = "\n".join(call["refused"] for call in group if "refused" in call)
         turns.append(Turn(group[0]["wall"], commands=[("robot", "\n".join(lines))], output=refusals, calls=list(group)))
