@@ -28,9 +28,7 @@ def test_all_of_meta_world_is_listed_with_references(efe):
     assert len(listed) == 50 and all(task["has_reference"] and task["stages"] for task in listed)
 
 
-@pytest.mark.parametrize(
-    "name", [name for name, suite in SUITES.items() if suite.runtime.name == "kit" and suite.tasks]
-)
+@pytest.mark.parametrize("name", [name for name, suite in SUITES.items() if suite.is_on_kit and suite.tasks])
 def test_a_suites_page_is_the_catalogues(name):
     suite, docs = catalogue.suites()[name], SOURCE.parent / "docs/suites"
     assert (docs / f"{name}.md").read_text() == pages.text(suite)

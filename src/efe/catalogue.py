@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from efe import models, runtimes
+from efe import core_set, models, runtimes
 from efe.cache import key
 from efe.errors import EfeError, UsageError, unknown
 from efe.terminal import plain, say
@@ -96,6 +96,14 @@ class Suite:
         return bool(self._settings.get("optional"))
 
     @property
+    def is_on_kit(self) -> bool:
+        return self.runtime.name == "kit"
+
+    @cached_property
+    def core(self) -> set[str]:
+        return core_set.of(self.tasks) if self.folder.parent == _OWN_SUITES and not self.optional else set()
+
+    @property
     def terms(self) -> str:
         """What a user should know of its licences. It is said when the suite is first built."""
         return str(self._settings.get("terms", ""))
@@ -110,14 +118,14 @@ class Suite:
         own = {path.name: path for path in sorted(self.folder.glob("*.py")) if not path.name.startswith(_NOT_MODULES)}
         own |= {f"assets/{name}": path for name, path in sources(self.folder / "assets").items()}
         named = {f"efe_sim/suites/{package_of(self.name)}/{name}": path for name, path in own.items()}
-        return package("efe_sim", self.runtime.name == "kit") | named
+        return package("efe_sim", self.is_on_kit) | named
 
     @cached_property
     def sealed_files(self) -> dict[str, Path]:
         named = {
             f"efe_sealed/suites/{package_of(self.name)}/{name}": path for name, path in sources(self.sealed).items()
         }
-        return package("efe_sealed", self.runtime.name == "kit") | named
+        return package("efe_sealed", self.is_on_kit) | named
 
     @property
     def tasks(self) -> list[Entry]:
@@ -168,7 +176,7 @@ class Entry:
 
     @property
     def core(self) -> bool:
-        return self.has_reference and self.suite.folder.parent == _OWN_SUITES and not self.suite.optional
+        return self.id in self.suite.core
 
     @property
     def sensor_solution(self) -> Path | None:
@@ -283,6 +291,7 @@ def broken(patterns: Sequence[str]) -> dict[str, str]:
 
 def one(name: str) -> Entry:
     found = select([name])
+    found = [task for task in found if task.id == name] or found  # A task may have its family's name.
     if len(found) > 1:
         raise UsageError(f"{name!r} matches {len(found)} tasks; name one, such as {found[0].id}")
     return found[0]

@@ -28,7 +28,7 @@ async def check(task: Entry, seed: int) -> dict[str, Any]:
     except EfeError as error:
         return failed_start(task.id, f"the task cannot be built: {error}", seed)
     reasons = json.loads((folder / "reasons.json").read_text())
-    if not task.has_reference and task.suite.runtime.name == "kit":  # Only a port may be unproven.
+    if not task.has_reference and task.suite.is_on_kit:  # Only a port may be unproven.
         reasons["reference"] = f"there is none; write `solve(robot, world)` in {task.suite.sealed / task.module}.py"
     return _result(task, seed, reasons, folder)
 

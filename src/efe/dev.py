@@ -43,7 +43,7 @@ async def main(verb: str = "", *words: str) -> int:
             (catalogue.INDEX / f"{name}.json").write_text(await index_text(suites[name]))
         return 0
     if verb == "pages":
-        for name in words or [name for name, suite in suites.items() if suite.runtime.name == "kit"]:
+        for name in words or [name for name, suite in suites.items() if suite.is_on_kit]:
             await pages.write(suites[name], catalogue.PACKAGES.parent / "docs/suites")
         return 0
     if verb == "in" and len(words) > 1:

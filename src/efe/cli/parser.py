@@ -64,6 +64,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     run.add_argument(
         "--all", action="store_true", help="every task, optional suites too; with no pattern the core set is run"
     )
+    run.add_argument("--quick", action="store_true", help="20 tasks of the core set, for a first look")
     run.add_argument(
         "-a", "--agent", metavar="HARNESS", help="codex, claude-code, gemini-cli, mini-swe-agent, oracle, nop or sensor"
     )
@@ -77,7 +78,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     run.add_argument("--ray", metavar="ADDRESS", help="run the trials on this Ray cluster")
     job(run)
     ablations(run)
-    run.add_argument("--dry-run", action="store_true", help="list the trials and run nothing")
+    run.add_argument("--dry-run", action="store_true", help="show the trials, downloads, time and cost; run nothing")
     spending = run.add_argument_group("model calls")
     spending.add_argument("--allow-model", action="append", default=[], metavar="PROVIDER/MODEL", help="beside -m")
     spending.add_argument(

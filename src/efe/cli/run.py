@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from efe import agent as agents
-from efe import catalogue, report, results
+from efe import catalogue, core_set, report, results
 from efe.cli.output import emit
 from efe.cli.results import emit_report
 from efe.cli.tasks import chosen_test, require_sensors
@@ -23,6 +23,10 @@ _JOBS = Path("jobs")
 def run(arguments: Namespace) -> int:
     a = arguments
     tasks = [task for task in catalogue.select(a.patterns) if a.patterns or a.all or task.core]
+    if a.quick:
+        if a.all:
+            raise UsageError("--quick takes a part of the core set, so it does not go with --all")
+        tasks = core_set.quick(tasks)
     own, budget = (a.agent_cmd, a.agent_setup, a.agent_dir, a.agent_env), Budget(a.max_tokens, a.max_trial_cost)
     agent = agents.choose(a.agent, a.model, a.effort, a.ak, *own, a.dry_run, a.allow_model, budget)
     require_prices(agent.providers, capped=bool(a.max_cost or a.max_trial_cost))
@@ -37,7 +41,7 @@ def run(arguments: Namespace) -> int:
     if not tests:
         raise UsageError("no test is left to run; `efe list --json` shows what each task has")
 
-    from efe import jobs
+    from efe import forecast, jobs
     from efe.sandbox import container
 
     conditions = [*sorted(set(a.ablations)), a.minutes and f"{a.minutes:g}min", a.seed == "random" and a.seed]
@@ -50,9 +54,9 @@ def run(arguments: Namespace) -> int:
     if a.dry_run:
         trials = [results.blank(item.slot, item.test.digest, agent.label) | {"path": None} for item in planned]
         listed = table(["task", "setting", "seed", "attempt"], [item.slot for item in planned])
-        hours = sum(item.test.rules.minutes for item in planned) / 60
-        summary = f"{len(planned)} trials of {agent.label} in {folder}, with at most {hours:g} hours of agent time."
-        emit(a, {"trials": trials}, lambda: f"{listed}\n\n{summary}", *(w for w in sys.argv[1:] if w != "--dry-run"))
+        found = forecast.of(planned, agent, folder)
+        again = (word for word in sys.argv[1:] if word != "--dry-run")
+        emit(a, {"trials": trials, **found}, lambda: f"{listed}\n\n{forecast.text(found, agent, folder)}", *again)
         return 0
     job = jobs.run(folder, agent, planned, a.at_once, a.minutes, a.max_cost, a.ablations, a.ray)
     return emit_report(a, [job], again=sys.argv[1:])

@@ -49,19 +49,20 @@ wanted, lens, rgb = lens_of(goal), lens_of(first.rgb), first.rgb
 for colour in ("red", "green", "blue"):
     if len(seeing.coloured(goal, colour)) < 300:
         continue
-    target, lead = measured(goal, wanted, colour)[1], 0.42  # The frame leads the finger by less than this.
-    nail, angle = measured(rgb, lens, colour)
-    side = math.copysign(1, target - angle)
-    for _ in range(8):
-        arc = [finger(nail, side, at) for at in np.linspace(angle - 0.55 * side, target - lead * side, 8)]
-        move(arc[:1], 0.12, 2.5)
-        move(arc[:1], 0.028, 1)
-        move(arc, 0.028, 2)
-        move([arc[-1] - (0, 0.02)], 0.1, 1)
-        move([aside], 0.25, 2.5)
+    target, (nail, angle) = measured(goal, wanted, colour)[1], measured(rgb, lens, colour)
+    leads = {1.0: 0.42, -1.0: 0.42}  # On each side, the frame leads the finger by less than this.
+    for _ in range(10):
+        side = math.copysign(1, target - angle)
+        arc = [finger(nail, side, at) for at in np.linspace(angle - 0.55 * side, target - leads[side] * side, 8)]
+        move(arc[:1], 0.12, 2)
+        move(arc[:1], 0.028, 0.8)
+        move(arc, 0.028, 1.5)
+        move(arc[:1], 0.028, 0.6)
+        move(arc[:1], 0.12, 0.6)
+        move([aside], 0.25, 2)
         rgb = robot.observe(["board"]).cameras["board"].rgb
         angle = measured(rgb, lens, colour)[1]
-        if (short := (target - angle) * side) < 0.012:
+        if abs(short := (target - angle) * side) < 0.014:
             break
-        lead -= 0.6 * short
+        leads[side] -= 0.6 * short
 print(robot.finish())
