@@ -1,8 +1,9 @@
 """The process that `efe.pictures` starts: `python -m efe.drawing TARGET FUNCTION ARGUMENT...`."""
 
+import json
 import math
 import sys
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from pathlib import Path
 
 import imageio_ffmpeg
@@ -75,12 +76,7 @@ def episode(target: Path, store: str, path: str, camera: str = "") -> None:
     if target.suffix.lower() in (".png", ".jpg"):
         _sheet([frame.reduce(2) for frame in frames(np.linspace(0, len(poses) - 1, _STRIP_FRAMES))], 4).save(target)
         return
-    options = ["-preset", "veryfast", "-crf", "23", "-g", str(2 * FRAMES_A_SECOND), "-movflags", "+faststart"]
-    size = scene.cameras[camera].size
-    writer = imageio_ffmpeg.write_frames(
-        str(target.absolute()), size, fps=FRAMES_A_SECOND, quality=None, macro_block_size=2, output_params=options
-    )
-    writer.send(None)
+    writer = _video(target, scene.cameras[camera].size, FRAMES_A_SECOND, 2 * FRAMES_A_SECOND)
     for frame in frames(np.arange(0, len(poses) - 1, 1 / (FRAMES_A_SECOND * dt))):
         writer.send(frame.tobytes())
     for frame in list(frames([len(poses) - 1])) * (FRAMES_A_SECOND // 2):  # Linger on the end.
@@ -88,8 +84,37 @@ def episode(target: Path, store: str, path: str, camera: str = "") -> None:
     writer.close()
 
 
+def footage(folder: Path, store: str, path: str, width: str, height: str) -> None:
+    """For each camera a numbered video, with the picture before each step; and its colours' first two moments."""
+    record, size = Record.read(Path(path)), (int(width), int(height))
+    scene = Store(Path(store)).load(record.header["test"]["scene"])
+    renderer, surfaces, fps = Renderer(scene), Surfaces(scene, record.blocks), 1 / record.header["control_dt"]
+    writers = [_video(folder / f"{index}.mp4", size, fps, 2) for index in range(len(scene.cameras))]
+    poses, moments = [record.header["start_poses"], *record.column("poses")[:-1]], np.zeros((len(writers), 2, 3))
+    for step, pose in enumerate(poses):
+        renderer.paint(surfaces.at(step))
+        for camera, writer, sums in zip(scene.cameras.values(), writers, moments, strict=True):
+            writer.send((rgb := renderer.draw(camera, pose, size)[0]).tobytes())
+            some = rgb[::8, ::8].reshape(-1, 3) / 255
+            sums += some.mean(axis=0), (some * some).mean(axis=0)
+    for writer in writers:
+        writer.close()
+    (folder / "colours.json").write_text(
+        json.dumps(dict(zip(scene.cameras, (moments / len(poses)).tolist(), strict=True)))
+    )
+
+
 def driver(target: Path) -> None:
     target.write_text(context().info["GL_RENDERER"])
+
+
+def _video(target: Path, size: tuple[int, int], fps: float, keyframes: int) -> Generator[None, bytes | None]:
+    options = ["-preset", "veryfast", "-crf", "23", "-g", str(keyframes), "-movflags", "+faststart"]
+    writer = imageio_ffmpeg.write_frames(
+        str(target.absolute()), size, fps=fps, quality=None, macro_block_size=2, output_params=options
+    )
+    writer.send(None)
+    return writer
 
 
 def _labelled(rgb: Array, label: str) -> Image.Image:

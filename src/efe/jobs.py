@@ -23,7 +23,7 @@ from efe.catalogue import Entry
 from efe.errors import EfeError, UsageError
 from efe.gateway.ledger import Purse
 from efe.results import GRADED, Job, Slot, Trial
-from efe.sandbox import container, roles, scratch
+from efe.sandbox import container, gpu, roles, scratch
 from efe.sandbox.roles import Role
 from efe.terminal import plain, progress, say
 from efe.trials import grading
@@ -46,6 +46,7 @@ _HARMLESS_VARIABLES = (
     "XDG_",
     "EFE_",
     "DOCKER_",
+    "CUDA_VISIBLE_DEVICES",
     "RAY_",
     "SSL_",
     "HARBOR_TELE",
@@ -230,6 +231,8 @@ def _buildable(pending: list[Planned], folder: Path, about: dict[str, Any], whol
 
 async def ready(agent: Agent, pending: list[Planned], folder: Path) -> None:
     """Stage and try all that the trials need, before the first one starts."""
+    if gpu.is_wanted():
+        gpu.arguments()
     needs = {(item.task.suite.name, item.test.rules.setting): item.task for item in pending}
     for (_, setting), task in needs.items():
         agent.mounts(task, folder)
@@ -258,7 +261,7 @@ def _claimed(folder: Path) -> Iterator[None]:
 
 def _open(folder: Path, agent: Agent, planned: Sequence[Planned], conditions: dict[str, Any]) -> dict[str, Any]:
     """The job's description, with these trials added to its plan."""
-    same = {"agent": json.loads(json.dumps(agent.identity)), **conditions, "isolation": container.environment()}
+    same = {"agent": json.loads(json.dumps(agent.identity)), **conditions, "isolation": container.isolation()}
     about: dict[str, Any] = {"id": str(uuid.uuid4()), "efe": __version__, "label": agent.label, **same, "plan": []}
     about |= {"started": datetime.now(UTC).isoformat(), "command": shlex.join(["efe", *_without_values(sys.argv[1:])])}
     if (folder / results.JOB_FILE).exists():

@@ -16,6 +16,7 @@ from efe_sealed.checks import Checks
 from efe_sealed.errors import describe
 from efe_sim import task
 from efe_sim.episode import Episode
+from efe_sim.record import Record
 from efe_sim.render.store import MOUNTED_STORE, Store
 from efe_sim.rules import GIVEN, SETTINGS, TASK_RULES, Limits, Test, package_of
 from efe_sim.session import Session
@@ -43,6 +44,20 @@ def prepare(argument: str) -> Message:
 def solve(argument: str) -> Message:
     np.save(OUT / "rows.npy", reference.run(Test.loads(argument)).trajectory())
     return {}
+
+
+def readings(argument: str) -> Message:
+    """What the robot's own sensors read before each step of /out/record.efe."""
+    record, world = Record.read(OUT / "record.efe"), Episode.of(Test.loads(argument)).world
+    rows = []
+    for action, state in zip(record.column("actions").tolist(), record.column("states"), strict=True):
+        rows.append(world.proprio())
+        world.step(action)
+        if world.state().tobytes() != state.tobytes():
+            raise ValueError(f"on this machine its actions lead elsewhere, from step {len(rows)}")
+    columns: Message = {name: [row[name] for row in rows] for name in rows[0] if len(rows[0][name])}
+    np.savez(OUT / "readings.npz", **columns)
+    return {"columns": list(world.modes[world.base_mode].columns)}
 
 
 def check(argument: str) -> Message:
@@ -101,7 +116,7 @@ def _entry(name: str, module: str, item: task.Task) -> Message:
 
 
 if __name__ == "__main__":
-    job = {job.__name__: job for job in (prepare, solve, check, check_again, index, rehearse)}[sys.argv[1]]
+    job = {job.__name__: job for job in (prepare, solve, readings, check, check_again, index, rehearse)}[sys.argv[1]]
     try:
         (OUT / f"{job.__name__}.json").write_text(json.dumps(job(sys.argv[2])))
     except (Exception, SystemExit) as failure:

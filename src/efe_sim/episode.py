@@ -81,7 +81,7 @@ class Episode:
             action = self.world.hold() if row is None else reduce(row) if reduce else row
             if self.rules.setting == "privileged":
                 self.actions.append(action)
-            self._advance(action)
+            self.advance(action)
             if self.step >= self.horizon:
                 self.finish("horizon")
 
@@ -94,7 +94,7 @@ class Episode:
             return
         self.log("stop", step=self.step, reason=reason)
         for _ in range(self.rule["settle_steps"]):
-            self._advance(self.world.hold())
+            self.advance(self.world.hold())
             if self.end_reason:
                 return
         self._end(reason, detail)
@@ -148,7 +148,8 @@ class Episode:
         ]
         return readings[-1]._replace(contacts=frozenset().union(*(each.contacts for each in readings))), margins
 
-    def _advance(self, action: Row) -> None:
+    def advance(self, action: Row) -> None:
+        """One step, judged and recorded, whatever the horizon and the time."""
         world, judge, blown = self.world, self.judge, ""
         try:
             reading, margins = self.sense(action)

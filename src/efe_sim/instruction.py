@@ -153,6 +153,7 @@ def _granted(spec: Data, rules: Rules) -> str:
             "The robot above is your own copy of the simulator. Each `connect()` makes a fresh one in your process, "
             "and the `robot` command keeps one of its own.\n",
             f"- `robot.sim`: {spec['robot']['sim']}",
+            "- `efe_sim.gym`: `Env()` is the task as a Gymnasium environment, and `batch(n)` is many at once.",
         ]
     if rules.exact_state:
         lines.append("- `robot.objects()`, or `robot objects`: every object's exact pose and velocity, by name.")

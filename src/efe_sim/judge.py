@@ -19,7 +19,7 @@ class Judge:
             [j for j in after if j in self._required or i not in self._required] for i, after in enumerate(self._after)
         ]
         self._done: dict[int, int] = {}
-        self._margins: Sequence[float] = [-1.0] * len(stages)
+        self.margins: Sequence[float] = [-1.0] * len(stages)
         self._held = 0
         self.step = 0
         self.foul: str | None = None
@@ -27,7 +27,7 @@ class Judge:
     def see(self, margins: Sequence[float]) -> None:
         """Take one step's margins: the stages', then the fouls'."""
         self.step += 1
-        self._margins = margins
+        self.margins = margins
         done = self._done
         for i, waits_for in enumerate(self._waits_for):
             if margins[i] >= 0 and i not in done and all(j in done for j in waits_for):
@@ -57,7 +57,7 @@ class Judge:
             if i in passed:
                 passed.update(self._after[i])
         missing = [i for i in range(len(self._names)) if i not in passed]
-        lapsed = [i for i in self._lasting if not self._margins[i] >= 0]
+        lapsed = [i for i in self._lasting if not self.margins[i] >= 0]
         return list(dict.fromkeys(missing + lapsed))
 
     def copy(self) -> Self:

@@ -16,6 +16,8 @@ def main() -> int:
             importlib.import_module("efe.catalogue").SUITE_FOLDERS.extend(folders)
         if environment := vars(arguments).get("env"):
             os.environ["EFE_ENV"] = environment
+        if vars(arguments).get("gpu"):
+            os.environ["EFE_GPU"] = "1"
         module, _, function = arguments.handler.partition(":")
         status = getattr(importlib.import_module(f"efe.cli.{module}"), function)(arguments)
         sys.stdout.flush()

@@ -12,7 +12,7 @@ from efe import __version__
 from efe.errors import UsageError
 from efe_sim.rules import ABLATIONS, SETTINGS
 
-NAMING_TASKS = ("run", "try", "list", "show", "check", "regrade", "export", "rehearse", "test")
+NAMING_TASKS = ("run", "try", "list", "show", "check", "regrade", "export", "dataset", "rehearse", "test")
 _MOST_SEEDS = 10_000
 
 
@@ -54,6 +54,7 @@ def parse(words: list[str]) -> argparse.Namespace:
         parser.add_argument("--seed", type=_one_seed, default=0, metavar="N", help="or `random`, for 128 random bits")
 
     def job(parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("--gpu", action="store_true", help="give the agent the NVIDIA GPUs, and draw on one")
         parser.add_argument("--minutes", type=_minutes, metavar="M", help="another limit on the agent's wall time")
         parser.add_argument(
             "-o", "--output", type=Path, metavar="DIR", help="the job's folder; by default under ./jobs"
@@ -72,7 +73,9 @@ def parse(words: list[str]) -> argparse.Namespace:
     run.add_argument("--effort", metavar="E", help="the model's reasoning effort, as the harness names it")
     run.add_argument("--ak", action="append", default=[], metavar="KEY=VALUE", help="an option of Harbor's adapter")
     run.add_argument("--setting", action="append", default=[], choices=SETTINGS, help="by default each task's own")
-    run.add_argument("--seed", type=_seed, default=0, metavar="N", help="0 is the frozen instance; `random`, a new one")
+    seeds = run.add_mutually_exclusive_group()
+    seeds.add_argument("--seed", type=_seed, default=0, metavar="N", help="0 is the frozen instance; or `random`")
+    seeds.add_argument("--seeds", type=_seeds, metavar="A-B", help="a trial on each of these instances")
     run.add_argument("-k", "--attempts", type=_positive, default=1, metavar="ATTEMPTS")
     run.add_argument("-n", "--at-once", type=_positive, metavar="AT_ONCE", help="by default what the machine holds")
     run.add_argument("--ray", metavar="ADDRESS", help="run the trials on this Ray cluster")
@@ -134,6 +137,12 @@ def parse(words: list[str]) -> argparse.Namespace:
 
     regrade = command("regrade", "results:regrade", "grade a job's trials again, without the agent")
     regrade.add_argument("folder", type=Path, metavar="DIR")
+
+    dataset = command("dataset", "results:dataset", "write trials as a LeRobot dataset")
+    dataset.add_argument("folders", nargs="+", type=Path, metavar="DIR")
+    dataset.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
+    dataset.add_argument("--solved", action="store_true", help="leave out failed trials")
+    dataset.add_argument("--size", type=_size, default=(320, 240), metavar="WxH", help="of pictures; 320x240")
 
     export = command("export", "export:write", "write task folders and a registry file, for Harbor alone to run")
     patterns(export)
@@ -199,6 +208,13 @@ _minutes, _dollars = partial(_amount, "minutes", 100_000), partial(_amount, "dol
 
 def _tokens(text: str) -> int:
     return math.ceil(_amount("tokens", 1e15, text))
+
+
+def _size(text: str) -> tuple[int, int]:
+    width, _, height = text.lower().partition("x")
+    if any(not 16 <= _whole(side) <= 2048 or int(side) % 2 for side in (width, height)):
+        raise argparse.ArgumentTypeError("each side must be even, and from 16 to 2048")
+    return int(width), int(height)
 
 
 def _seeds(text: str) -> list[int]:

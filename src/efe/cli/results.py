@@ -79,7 +79,7 @@ def replay(arguments: Namespace) -> int:
     if trial.is_file():
         stores = [folder / results.SCENES for folder in trial.parents if (folder / results.JOB_FILE).exists()]
         record, store = trial, stores[0] if stores else roles.scenes()
-    elif (trial / results.TRIAL_FILE).exists():
+    elif (trial / results.TRIAL_FILE).exists() or (trial / "verifier").is_dir():
         record, store = results.record_path(trial), trial.parent / results.SCENES
     else:
         inside = next(trial.glob(f"*/{results.TRIAL_FILE}"), None)
@@ -92,6 +92,18 @@ def replay(arguments: Namespace) -> int:
         *(["report", trial.parent] if trial.is_dir() else ["check"]),
     )
     return 0
+
+
+def dataset(arguments: Namespace) -> int:
+    from efe.dataset import write
+
+    wanted = ("solved",) if arguments.solved else results.GRADED
+    if not (trials := [t for job in results.find(arguments.folders) for t in job.trials if t["status"] in wanted]):
+        raise UsageError(f"there is no {' or '.join(wanted)} trial in {', '.join(map(str, arguments.folders))}")
+    found = write(trials, arguments.output, arguments.size)
+    text = "\n".join(f"{place}: {count} episodes" for place, count in found["datasets"].items())
+    emit(arguments, found, lambda: text, "report", *arguments.folders)
+    return int(bool(found["skipped"]))
 
 
 def doctor(arguments: Namespace) -> int:

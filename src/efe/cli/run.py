@@ -45,12 +45,11 @@ def run(arguments: Namespace) -> int:
     from efe.sandbox import container
 
     conditions = [*sorted(set(a.ablations)), a.minutes and f"{a.minutes:g}min", a.seed == "random" and a.seed]
-    conditions += {container.environment()} - {"local"}
+    conditions += [word for word in container.isolation().split() if word not in ("local", "with")]
     folder = a.output or _JOBS / "-".join([agent.slug, *filter(None, conditions)])
-    seed = jobs.random_seed(folder) if a.seed == "random" else a.seed
-    planned = jobs.plan(
-        [(task, task.test(setting, seed, a.minutes, a.ablations)) for task, setting in tests], a.attempts
-    )
+    seeds = a.seeds or [jobs.random_seed(folder) if a.seed == "random" else a.seed]
+    instances = [(task, task.test(setting, seed, a.minutes, a.ablations)) for task, setting in tests for seed in seeds]
+    planned = jobs.plan(instances, a.attempts)
     if a.dry_run:
         trials = [results.blank(item.slot, item.test.digest, agent.label) | {"path": None} for item in planned]
         listed = table(["task", "setting", "seed", "attempt"], [item.slot for item in planned])

@@ -17,7 +17,7 @@ from efe.agent import Agent
 from efe.cluster import node
 from efe.errors import EfeError, UsageError
 from efe.gateway.ledger import Purse
-from efe.sandbox import container
+from efe.sandbox import container, gpu
 from efe.terminal import plain
 from efe.trials import grading
 from efe_sim.rules import Test
@@ -28,9 +28,10 @@ try:
     from ray.exceptions import RayError, RayTaskError
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 except ImportError:
-    raise UsageError("--ray needs Ray, here and on every node: pip install 'efe[ray]'") from None
+    raise UsageError("--ray needs Ray, here and on every node: pip install '.[ray]' in efe's repository") from None
 
 _SIMULATOR_MB = 1024
+_RESOURCES = "CPU", "memory", "GPU"
 
 
 class _Accounts:
@@ -63,15 +64,18 @@ class Cluster:
 
     async def sit(self, name: str, agent: Agent, test: Test, state: results.Trial, purse: Purse) -> results.Trial:
         """A node that is smaller than the task's limits gives what it has, as a local machine does."""
-        largest = {kind: max(each["Resources"].get(kind, 0) for each in _nodes()) for kind in ("CPU", "memory")}
+        largest = {kind: max(each["Resources"].get(kind, 0) for each in _nodes()) for kind in _RESOURCES}
         cores = int(min(max(test.rules.limits.cores, 2 * (test.rules.setting == "realtime")), largest["CPU"]))
         if cores < 1 + (test.rules.setting == "realtime"):
             raise EfeError(f"no node has enough cores for {test.task} in the {test.rules.setting} setting")
+        if gpu.is_wanted() and not largest["GPU"]:
+            raise EfeError("--gpu needs a node with a GPU")
         memory = min((test.rules.limits.memory_mb + _SIMULATOR_MB) << 20, largest["memory"])
         accounts = self._accounts = self._accounts or ray.remote(_Accounts).options(num_cpus=0).remote(purse.spent)
         sent = replace(agent, host={})
-        order = node.Order(self._job, name, sent, test, state, purse, cores, container.environment())
-        running = ray.remote(_sit).options(num_cpus=cores, memory=memory, max_retries=0).remote(order, accounts)
+        order = node.Order(self._job, name, sent, test, state, purse, cores, container.environment(), gpu.is_wanted())
+        needs = {"num_cpus": cores, "memory": memory, "num_gpus": int(order.gpu)}
+        running = ray.remote(_sit).options(max_retries=0, **needs).remote(order, accounts)
         lost = "it left nothing"
         try:
             await running

@@ -18,7 +18,7 @@ from efe import cache, catalogue, jobs, results
 from efe.agent import Agent
 from efe.errors import EfeError
 from efe.gateway.ledger import Purse
-from efe.sandbox import container, cores, scratch
+from efe.sandbox import container, cores, gpu, scratch
 from efe.trials.attempt import Attempt
 from efe_sim.rules import Test
 
@@ -35,6 +35,7 @@ class Order:
     purse: Purse
     cores: int
     environment: str
+    gpu: bool
 
 
 def sit(order: Order, spend: Spend) -> None:
@@ -43,7 +44,7 @@ def sit(order: Order, spend: Spend) -> None:
         raise EfeError(f"this node has another version of {task.id}; install the same efe on every node")
     if agent.folder and not agent.folder.is_dir():
         raise EfeError(f"this node has no {agent.folder}; --agent-dir must be on every node")
-    os.environ[container.ENVIRONMENT_VARIABLE] = order.environment
+    os.environ |= {container.ENVIRONMENT_VARIABLE: order.environment, gpu.VARIABLE: "1" * order.gpu}
     (folder := _spool(order.job) / order.name).mkdir(parents=True, exist_ok=True)
 
     async def keep_accounts() -> None:

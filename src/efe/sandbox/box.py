@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple, Self
 
 from efe import toolbox
 from efe.errors import EfeError
-from efe.sandbox import cores, mounts, scratch, seccomp
+from efe.sandbox import cores, gpu, mounts, scratch, seccomp
 from efe.sandbox.mounts import Mount
 from efe.sandbox.watchdog import Watchdog, backstop
 from efe_sim.rules import Limits
@@ -71,6 +71,7 @@ class Sandbox:
             (self.root / name).mkdir(parents=True)
         for name, text in FILES.items():
             self.write(Path("/", name), text)
+        self._has_gpu = False
         self.rank: cores.Rank = "ordinary"
         self.metered = [self._folder] if limits else []  # If there are any, its use is watched; these are its disk.
         self.peak: dict[str, Any] = {}  # Once it has stopped.
@@ -96,6 +97,13 @@ class Sandbox:
         """Before it starts."""
         (inside := self.root / path.relative_to("/")).parent.mkdir(parents=True, exist_ok=True)
         inside.write_text(text)
+
+    def offer_gpu(self) -> None:
+        """Before it starts. It gets one only under --gpu."""
+        if gpu.is_wanted():
+            self._has_gpu = True
+            self.write(gpu.VENDOR_FILE, gpu.VENDOR)
+            self.env |= gpu.GRAPHICS
 
     async def start(self) -> None:
         self.write(Path(INIT[-1]), Path(__file__).with_name("init.py").read_text())
@@ -205,7 +213,7 @@ class Sandbox:
         """The command that makes the sandbox, up to what is to run in it."""
         base, veiled = self._toolbox, []
         words = [str(base / "bin/bwrap"), *_ISOLATION, "--bind", str(self.root), "/", *mounts.system()]
-        words += ["--proc", "/proc", "--dev", "/dev"]
+        words += ["--proc", "/proc", "--dev", "/dev", *(gpu.arguments() if self._has_gpu else ())]
         for number, mount in enumerate([Mount(base, toolbox.INSIDE / "base"), *self.mounts]):
             view = None
             if self._limits and mount.source.is_dir() and not mount.writable and not scratch.holds(mount.source):

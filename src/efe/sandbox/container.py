@@ -10,7 +10,7 @@ from pathlib import Path
 
 from efe import cache, toolbox
 from efe.errors import EfeError, unknown
-from efe.sandbox import seccomp
+from efe.sandbox import gpu, seccomp
 from efe.sandbox.box import FILES, HOME, INIT, Sandbox, SandboxError, tail
 from efe.sandbox.mounts import Mount
 
@@ -24,6 +24,10 @@ def environment() -> str:
     if (name := os.environ.get(ENVIRONMENT_VARIABLE) or "local") not in ("local", "docker"):
         raise unknown(ENVIRONMENT_VARIABLE, name, ("local", "docker"))
     return name
+
+
+def isolation() -> str:
+    return environment() + " with GPU" * gpu.is_wanted()
 
 
 def kind() -> type[Sandbox]:
@@ -96,6 +100,7 @@ class Container(Sandbox):
             *masks,
             *(_bind(path, target, writable) for target, (path, writable) in binds.items()),
         ]
+        words += ["--gpus=all", "--env=NVIDIA_DRIVER_CAPABILITIES=all"] * self._has_gpu
         if self._limits:
             words += [f"--pids-limit={2 * self._limits.processes}", "--oom-score-adj=1000"]
         return [*words, image()]

@@ -76,6 +76,8 @@ class LocalEnvironment(BaseEnvironment):
         else:
             self._boxes["main"] = roles.sandbox(Role.PRIVILEGED_AGENT, suite, *self.agent_mounts, limits=limits)
 
+        for box in () if self._is_verifier else self._boxes.values():
+            box.offer_gpu()
         self.main.env |= self.agent_variables(self.main.env["PATH"])
         for name in ("agent", "verifier", "artifacts"):
             (self.main.root / "logs" / name).mkdir(parents=True)

@@ -36,7 +36,7 @@ class KitWorld(MujocoWorld):
         own = [name for name in roots if name not in bodies.values()]
         super().__init__(model, mujoco.MjData(model), bodies | {"robot": own[0]}, dict.fromkeys(own, "robot"))
         self.sim, self.control_dt = self, robot.control_dt
-        self._substeps = round(robot.control_dt / model.opt.timestep)
+        self.substeps = round(robot.control_dt / model.opt.timestep)
         self.control = Control(robot, model, self.data)
         self.modes, self.base_mode = self.control.modes, self.control.base_mode
         self.default_mode = "tool_pose" if robot.arms else self.base_mode
@@ -79,11 +79,20 @@ class KitWorld(MujocoWorld):
         """Say that a process has changed these pixels of a surface, so that the record has them."""
         self._marks.append(mark)
 
-    def step(self, action: Row, watch: Callable[[], None] | None = None) -> None:
+    @property
+    def can_be_batched(self) -> bool:
+        """All of its state is MuJoCo's, and nothing runs between physics steps."""
+        return not (self._scene.kept or self._scene.tickers or self.soft)
+
+    def command(self, action: Row) -> None:
+        """All that comes before a control step's physics."""
         self._marks = []
         self.control.command(action)
         for process in self._scene.processes:
             process(self)
+
+    def step(self, action: Row, watch: Callable[[], None] | None = None) -> None:
+        self.command(action)
 
         def tick() -> None:
             for ticker in self._scene.tickers:
@@ -91,7 +100,7 @@ class KitWorld(MujocoWorld):
             if watch:
                 watch()
 
-        self.simulate(self._substeps, tick if self._scene.tickers else watch)
+        self.simulate(self.substeps, tick if self._scene.tickers else watch)
 
     def hold(self) -> Row:
         return self.control.hold()
@@ -156,7 +165,7 @@ class KitWorld(MujocoWorld):
             prepare(self)
         for _ in range(round(_SETTLING / self.control_dt)):
             self.control.command(self.hold())
-            self.simulate(self._substeps)
+            self.simulate(self.substeps)
         self.data.time = 0
 
     def _mounted(self, lens: Lens) -> Camera:

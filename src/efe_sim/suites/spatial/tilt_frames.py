@@ -27,6 +27,7 @@ class Pinboard(Prop):
     def hang(self, colour: str, y: float, z: float, angle: float) -> Thing:
         frame = self.hinge(f"{colour} frame", (0.002, y, z), X, (-0.6, 0.6), friction=0.15, damping=0.02, begin=angle)
         frame.mass, frame.friction, side = 0.2, 0.3, WIDTH / 2 - 0.012
+        frame.body.gravcomp = 1  # MuJoCo's friction would let it creep under its weight.
         frame.block((0, -WIDTH / 2, -HEIGHT), (DEPTH, WIDTH / 2, 0), looks.plastic(colour))
         for low, high, paint in (0.012, 0.07, (0.8, 0.85, 0.9)), (0.07, HEIGHT - 0.012, (0.55, 0.5, 0.42)):
             frame.block((DEPTH, -side, -high), (DEPTH + 0.0006, side, -low), Look(paint, gloss=0), solid=False)

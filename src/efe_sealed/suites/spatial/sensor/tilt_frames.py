@@ -39,9 +39,9 @@ def move(points: list[Array], back: float, seconds: float) -> None:
     robot.wait(0.3)
 
 
-def finger(nail: Array, side: float, angle: float) -> Array:
+def finger(nail: Array, side: float, angle: float, below: float) -> Array:
     cos, sin = math.cos(angle), math.sin(angle)
-    return nail + np.array([(cos, -sin), (sin, cos)]) @ (0.065 * side, -0.12)
+    return nail + np.array([(cos, -sin), (sin, cos)]) @ (0.055 * side, -0.12 - below)
 
 
 goal, aside = seeing.goal(), np.array([0.45, -0.1])
@@ -50,19 +50,16 @@ for colour in ("red", "green", "blue"):
     if len(seeing.coloured(goal, colour)) < 300:
         continue
     target, (nail, angle) = measured(goal, wanted, colour)[1], measured(rgb, lens, colour)
-    leads = {1.0: 0.42, -1.0: 0.42}  # On each side, the frame leads the finger by less than this.
-    for _ in range(10):
+    gaps = {1.0: 0.02, -1.0: 0.02}  # On each side, the finger's middle is less than this below the edge that it pushes.
+    for _ in range(8):
         side = math.copysign(1, target - angle)
-        arc = [finger(nail, side, at) for at in np.linspace(angle - 0.55 * side, target - leads[side] * side, 8)]
-        move(arc[:1], 0.12, 2)
-        move(arc[:1], 0.028, 0.8)
-        move(arc, 0.028, 1.5)
-        move(arc[:1], 0.028, 0.6)
-        move(arc[:1], 0.12, 0.6)
+        start, end = finger(nail, side, angle, 0.035), finger(nail, side, target, gaps[side])
+        for point, back, seconds in (start, 0.12, 2), (start, 0.028, 0.8), (end, 0.028, 1.5), (start, 0.12, 1):
+            move([point], back, seconds)
         move([aside], 0.25, 2)
         rgb = robot.observe(["board"]).cameras["board"].rgb
         angle = measured(rgb, lens, colour)[1]
         if abs(short := (target - angle) * side) < 0.014:
             break
-        leads[side] -= 0.6 * short
+        gaps[side] -= 0.045 * short
 print(robot.finish())
