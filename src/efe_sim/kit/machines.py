@@ -116,6 +116,14 @@ class Conveyor(Prop):
         self.top = self.region(f"on the {self.name}", (-x, -y, z), (x, y, z + 0.4))
 
 
+def hung(above: Thing, name: str, drop: float, eye: float, turned: Vector = geometry.UNTURNED) -> Thing:
+    """A part on a ball joint, which is `drop` below the origin of the one above and `eye` above its own."""
+    part = above.part(name, (0, 0, -drop - eye), turned)
+    joint = part.body.add_joint(type=mujoco.mjtJoint.mjJNT_BALL, pos=(0, 0, eye), range=(0, 0), armature=1e-5)
+    joint.damping[0] = 5e-4
+    return part
+
+
 def velocity(world: "KitWorld", thing: Thing) -> Array:
     """Of a thing's origin, in the world's axes."""
     body, twist = world.bodies[thing.name], np.empty(6)

@@ -50,6 +50,7 @@ class Scene:
         self.cameras: dict[str, Camera] = {}
         self.begins: dict[str, float] = {}  # Where joints start.
         self.measures: dict[str, Callable[[KitWorld], float]] = {}
+        self.sensors: dict[str, tuple[str, Callable[[KitWorld], Vector]]] = {}
         self.processes: list[Callable[[KitWorld], None]] = []
         self.preparations: list[Callable[[KitWorld], None]] = []  # Run once, before things settle for the start.
         self.tickers: list[Callable[[KitWorld], None]] = []
@@ -91,6 +92,13 @@ class Scene:
         tool.attach(self, body, np.eye(4))
         return tool
 
+    def cargo(self, name: str, mass: float | None = None, at: Vector = (0, 0, 0)) -> Thing:
+        """An empty thing fixed to the trunk of a robot that floats free. Give it shapes."""
+        cargo = Thing()
+        cargo.name, cargo.mass = name, mass
+        cargo.attach(self, self.spec.body(self.robot.trunk).add_body(pos=at), np.eye(4))
+        return cargo
+
     def effect(self, name: str, at: Vector) -> Thing:
         """An empty thing that a process may move by `world.move`, for what is seen but not felt: a stain, a lamp."""
         thing = Thing()
@@ -127,6 +135,10 @@ class Scene:
         """One more quantity for rules to name."""
         self.measures[name] = read
         return name
+
+    def sensor(self, name: str, about: str, read: Callable[["KitWorld"], Vector]) -> None:
+        """One more reading in `proprio`."""
+        self.sensors[name] = about, read
 
     def pass_through(self, thing: Thing, other: Thing) -> None:
         """Two things never collide, as a door and the frame that it is hinged to."""

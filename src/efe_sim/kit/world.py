@@ -54,6 +54,7 @@ class KitWorld(MujocoWorld):
             "example": self._example(),
             "sim": "has MuJoCo's `.model` and `.data`; the scene's source is in `efe_sim.suites`.",
         }
+        self.sheet["proprio"] |= {name: about for name, (about, _) in scene.sensors.items()}
         self.sheet["about"] += self._whereabouts()
 
     def __getitem__(self, name: str) -> Any:
@@ -137,7 +138,8 @@ class KitWorld(MujocoWorld):
         super().restore(snapshot[math.ceil(used / 8) :])
 
     def proprio(self) -> dict[str, list[float]]:
-        return self.control.proprio()
+        more = {name: np.asarray(read(self), float).tolist() for name, (_, read) in self._scene.sensors.items()}
+        return self.control.proprio() | more
 
     def objects(self) -> dict[str, dict[str, list[float]]]:
         shown = [*self.things, *(["robot"] if self.control.robot.trunk else [])]

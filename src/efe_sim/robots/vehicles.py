@@ -15,6 +15,7 @@ _ROTORS = ("front_right", "rear_right", "rear_left", "front_left")
 class _Airframe:
     file: str
     mass: float
+    inertia: Vector  # The model's, about the body's axes.
     arm: float  # From the middle to each rotor, along x and along y.
     thrust: float  # The most that a rotor gives, in N.
     twist: float  # N m of reaction for each N of it.
@@ -50,7 +51,9 @@ class _Airframe:
         return Robot(
             name,
             "drone",
-            f"{about} of {self.mass:g} kg, with no autopilot. It is felt as a box around its rotors.",
+            f"{about} of {self.mass:g} kg, with no autopilot. It is felt as a box around its rotors. About its x, y "
+            f"and z its moments of inertia are {self.inertia} kg m², and along them the air drags it by {self.drag} N "
+            "for each m/s.",
             "Crazyflow, MIT",
             self.spec,
             cameras={"nose": Lens("on the front, looking ahead", "drone", (nose, 0, 0), (10, 0, -1), fovy=70)},
@@ -61,10 +64,10 @@ class _Airframe:
         )
 
 
-CRAZYFLIE = _Airframe("cf2x_L250.xml", 0.0328, 0.0325, 0.12, 0.007, 0.145, (0.015, 0.015, 0.0139)).robot(
-    "crazyflie", "A Bitcraze Crazyflie 2 quadrotor", 0.03
-)
-X500 = _Airframe("hb_x500.xml", 2.28, 0.17678, 12.13, 0.016, 0.071, (0.803, 0.803, 1.014)).robot(
+CRAZYFLIE = _Airframe(
+    "cf2x_L250.xml", 0.0328, (2.395e-5, 2.395e-5, 3.235e-5), 0.0325, 0.12, 0.007, 0.145, (0.015, 0.015, 0.0139)
+).robot("crazyflie", "A Bitcraze Crazyflie 2 quadrotor", 0.03)
+X500 = _Airframe("hb_x500.xml", 2.28, (0.024, 0.024, 0.044), 0.17678, 12.13, 0.016, 0.071, (0.803, 0.803, 1.014)).robot(
     "x500", "A Holybro X500 quadrotor", 0.125
 )
 

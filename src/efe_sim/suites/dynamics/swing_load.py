@@ -2,12 +2,10 @@
 
 import math
 
-import mujoco
-
 from efe_sim.conditions import All, Between, Near, Touching, amount
-from efe_sim.kit import Draw, Foul, Goal, Scene, Thing, degrees, family, looks, stage
-from efe_sim.kit.geometry import UNTURNED, Vector, apply, turn
-from efe_sim.kit.machines import Shuttle, Track, relative_speed
+from efe_sim.kit import Draw, Foul, Goal, Scene, degrees, family, looks, stage
+from efe_sim.kit.geometry import UNTURNED, apply, turn
+from efe_sim.kit.machines import Shuttle, Track, hung, relative_speed
 from efe_sim.kit.mounts import LEVEL, level_tool, panda_bench
 from efe_sim.kit.predicates import Tilted
 from efe_sim.kit.world import KitWorld
@@ -41,10 +39,10 @@ def swing_load(scene: Scene, draw: Draw, swing: float, speed: float, within: flo
     pulled = turn((math.cos(bearing), math.sin(bearing), 0), degrees(swing))
     last, drop = hoist, EYE
     for index in range(_LINKS):
-        last = _hung(last, f"link {index + 1}", drop, 0, UNTURNED if index else pulled)
+        last = hung(last, f"link {index + 1}", drop, 0, UNTURNED if index else pulled)
         last.mass, drop = 0.012, length / _LINKS
         last.rod(0.003, (0, 0, -0.003), (0, 0, 0.003 - drop), looks.plastic("black"))
-    load = _hung(last, "load", drop, HEIGHT)
+    load = hung(last, "load", drop, HEIGHT)
     load.mass = draw.uniform(0.3, 0.8)
     load.cylinder(_RADIUS, (0, 0, 0), (0, 0, HEIGHT), looks.plastic("red"))
 
@@ -69,11 +67,3 @@ def swing_load(scene: Scene, draw: Draw, swing: float, speed: float, within: flo
     )
     moving = [name for name in scene.things if name.startswith("link")] + [load.name, track.cart.name, target.name]
     return Goal(text, [over, down, rides], fouls, moving=moving, quick=True)
-
-
-def _hung(above: Thing, name: str, drop: float, eye: float, turned: Vector = UNTURNED) -> Thing:
-    """A part on a ball joint, which is `drop` below the origin of the one above and `eye` above its own."""
-    part = above.part(name, (0, 0, -drop - eye), turned)
-    joint = part.body.add_joint(type=mujoco.mjtJoint.mjJNT_BALL, pos=(0, 0, eye), range=(0, 0), armature=1e-5)
-    joint.damping[0] = 5e-4
-    return part
