@@ -25,7 +25,7 @@ def solve(robot: Robot, world: KitWorld) -> None:
     for leg in np.array_split(np.array(way), 4):
         solver.steer(hedgehog, list(leg), [cage, world["plinth"]], speed=0.04)
     solver.shift((0, 0, 0.02), [cage])
-    solver.lay_in_tray(hedgehog)
+    solver.lay_in_tray(hedgehog, lying=True)
 
 
 def way_out(tips: Array) -> list[Array]:

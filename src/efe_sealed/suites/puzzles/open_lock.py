@@ -15,7 +15,7 @@ def solve(robot: Robot, world: KitWorld) -> None:
         chest.start @ geometry.pose((0, 0, chest.height(row)), geometry.turn(geometry.Z, chest.hand * sector * SECTOR))
         for row, sector in ((-1, 0), (0, 0), *cells, (last, 0.2))
     ]
-    out = [world.pose(key) @ geometry.pose(by) for by in ((0, 0, 0.01), (0, 0.05, 0.01))]
+    out = [world.pose(key) @ geometry.pose((0, y, 0.01)) for y in (0, 0.05 * chest.hand)]
     out.append(geometry.pose((0, 0, max(fork.height, chest.height(-1)))) @ out[-1])
     solver.take(key, out[:2])
     for pose in out:

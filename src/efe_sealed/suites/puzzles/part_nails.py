@@ -18,15 +18,16 @@ _STEPS = 60  # In half a turn.
 
 def solve(robot: Robot, world: KitWorld) -> None:
     solver, lower, upper = Solver(robot, world), world["brass nail"], world["steel nail"]
-    way = way_out(lower.bend)
+    relative = np.linalg.inv(world.pose(lower)) @ world.pose(upper)
+    way = way_out(lower.bend, np.arctan2(relative[1, 0], relative[0, 0]))
     solver.take(upper, [world.pose(lower) @ pose for pose in way[::5]])
     for leg in (way[:1], way[:1], *np.array_split(np.array(way[1:]), 8)):  # A loose nail shifts as its load comes off.
         solver.steer(upper, [world.pose(lower) @ pose for pose in leg], [lower], speed=0.04)
     solver.lay_in_tray(upper, lying=True)
 
 
-def way_out(bend: Bend) -> list[Array]:
-    """Poses of the upper nail in the lower one's frame."""
+def way_out(bend: Bend, start: float) -> list[Array]:
+    """Poses of the upper nail in the lower one's frame, from near the twist at which it starts."""
     line = np.vstack(
         [np.linspace(a, b, int(np.linalg.norm(b - a) / 0.002) + 2) for a, b in itertools.pairwise(bend.line())]
     )
@@ -34,6 +35,7 @@ def way_out(bend: Bend) -> list[Array]:
     turned = np.array([geometry.apply(mated(0, twist), line[: len(line) // 2]) for twist in twists])
     nearest = KDTree(line).query(turned + np.outer(lifts, geometry.Z)[:, None, None], distance_upper_bound=0.016)[0]
     room = np.tile(np.minimum(nearest.min(axis=2), 0.016) - THICK, 5)
-    first = 2 * _STEPS + room[0, :_STEPS].argmax()
+    least = round((1.75 + start / np.pi) * _STEPS)
+    first = least + room[0, least : least + _STEPS // 2].argmax()
     cells = ndimage.uniform_filter1d(roomiest(room, (0, first), (-1, slice(None)), 0.0002) * 1.0, 5, 0, mode="nearest")
     return [mated(lifts[0] - lift / 1000, twist * np.pi / _STEPS) for lift, twist in cells[::3]]

@@ -129,7 +129,7 @@ class Fork(Prop):
 
 @family(
     robot="panda",
-    horizon=300,
+    horizon=180,
     levels={
         "two-wards": {"count": 2, "bits": 1, "steps": 7, "robot": "gen3"},
         "four-wards": {"count": 4, "bits": 1, "steps": 18},
@@ -142,8 +142,8 @@ def open_lock(scene: Scene, draw: Draw, count: int, bits: int, steps: int) -> Go
     place = draw.around(0.52, 0.03), draw.around(0, 0.03)
     chest = scene.add(Lock(_warded(draw, count, bits, steps), hand), place, draw.around(0, 0.2), on=table.top)
     length, place = count * PITCH + 0.025, (draw.around(0.39, 0.03), hand * draw.uniform(0.17, 0.21))
-    heading = draw.around(degrees(90 - 90 * hand), 0.3)
-    fork = scene.add(Fork(length + 0.03), place, heading, on=table.top)
+    heading = draw.around(0, 0.3)
+    fork = scene.add(Fork(length + 0.03), place, heading + degrees(90 - 90 * hand), on=table.top)
     key = Key(length, tuple(2 * hand * bit * SECTOR for bit in range(bits)))
     scene.add(key, (*place, table.height + fork.height - length), heading)
 
