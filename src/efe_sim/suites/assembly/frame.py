@@ -134,11 +134,11 @@ class Apart:
 
 @family(
     robot="panda",
-    horizon=240,
+    horizon=150,
     levels={
         "one-bolt": {"loose": 0},
-        "one-rail": {"loose": 1, "robot": "fr3", "horizon": 480},
-        "whole": {"loose": 2, "horizon": 720},
+        "one-rail": {"loose": 1, "robot": "fr3", "horizon": 270},
+        "whole": {"loose": 2, "horizon": 420},
     },
 )
 def frame(scene: Scene, draw: Draw, loose: int) -> Goal:

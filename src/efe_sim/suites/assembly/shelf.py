@@ -62,11 +62,11 @@ class Case(Prop):
 
 @family(
     robot="panda",
-    horizon=180,
+    horizon=120,
     levels={
         "one-shelf": {"count": 1},
-        "two-shelves": {"count": 2, "robot": "aloha", "horizon": 300},
-        "whole": {"count": 3, "robot": "fr3", "horizon": 540},
+        "two-shelves": {"count": 2, "robot": "aloha", "horizon": 150},
+        "whole": {"count": 3, "robot": "fr3", "horizon": 240},
     },
 )
 def shelf(scene: Scene, draw: Draw, count: int) -> Goal:

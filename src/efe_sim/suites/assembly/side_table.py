@@ -57,12 +57,12 @@ class Tabletop(Prop):
 
 @family(
     robot="panda",
-    horizon=240,
+    horizon=120,
     levels={
         "one-leg": {"loose": 1, "fitted": 0},
-        "two-legs": {"loose": 2, "fitted": 0, "robot": "aloha", "horizon": 360},
-        "last-leg": {"loose": 1, "fitted": 3, "horizon": 360},
-        "whole": {"loose": 4, "fitted": 0, "horizon": 600},
+        "two-legs": {"loose": 2, "fitted": 0, "robot": "aloha", "horizon": 180},
+        "last-leg": {"loose": 1, "fitted": 3, "horizon": 180},
+        "whole": {"loose": 4, "fitted": 0, "horizon": 360},
     },
 )
 def side_table(scene: Scene, draw: Draw, loose: int, fitted: int) -> Goal:

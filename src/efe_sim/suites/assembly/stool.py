@@ -65,11 +65,11 @@ class Seat(Prop):
 
 @family(
     robot="panda",
-    horizon=180,
+    horizon=120,
     levels={
         "one-dowel": {"loose": 1, "fitted": 0},
-        "seat": {"loose": 0, "fitted": 4, "robot": "gen3", "horizon": 240},
-        "whole": {"loose": 4, "fitted": 0, "robot": "aloha", "horizon": 540},
+        "seat": {"loose": 0, "fitted": 4, "robot": "gen3"},
+        "whole": {"loose": 4, "fitted": 0, "robot": "aloha", "horizon": 240},
     },
 )
 def stool(scene: Scene, draw: Draw, loose: int, fitted: int) -> Goal:

@@ -58,7 +58,7 @@ class Hedgehog(Prop):
 
 @family(
     robot="panda",
-    horizon=300,
+    horizon=150,
     levels={
         "three-spikes": {"spikes": 3, "length": 0.034, "robot": "aloha"},
         "four-spikes": {"spikes": 4, "length": 0.035},

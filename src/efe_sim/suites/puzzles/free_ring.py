@@ -86,11 +86,11 @@ class Ring(Prop):
 
 @family(
     robot="panda",
-    horizon=300,
+    horizon=150,
     levels={
         "short": {"rows": 2, "steps": 8, "descents": 0},
         "aloha": {"rows": 4, "steps": 16, "descents": 1, "robot": "aloha"},
-        "tall": {"rows": 6, "steps": 28, "descents": 4, "robot": "fr3"},
+        "tall": {"rows": 6, "steps": 28, "descents": 4, "robot": "fr3", "horizon": 210},
     },
 )
 def free_ring(scene: Scene, draw: Draw, rows: int, steps: int, descents: int) -> Goal:

@@ -92,7 +92,7 @@ class Socket(Prop):
 
 @family(
     robot="panda",
-    horizon=240,
+    horizon=150,
     levels={
         "clamped": {"gap": 0.0072, "lean": 0, "loose": False},
         "leaning": {"gap": 0.007, "lean": 20, "loose": False, "robot": "fr3"},

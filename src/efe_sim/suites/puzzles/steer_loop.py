@@ -61,7 +61,7 @@ class Wand(Prop):
 
 @family(
     robot="gen3",
-    horizon=300,
+    horizon=150,
     levels={
         "wide": {"opening": 0.044, "runs": 2, "depth": 0.015},
         "aloha": {"opening": 0.034, "runs": 3, "depth": 0.02, "robot": "aloha"},

@@ -127,11 +127,11 @@ class Bar(Prop):
 
 @family(
     robot="panda",
-    horizon=400,
+    horizon=180,
     levels={
         "four-bars": {"count": 4, "moves": 4},
         "aloha": {"count": 5, "moves": 7, "robot": "aloha"},
-        "six-bars": {"count": 6, "moves": 9, "robot": "fr3"},
+        "six-bars": {"count": 6, "moves": 9, "robot": "fr3", "horizon": 240},
     },
 )
 def undo_burr(scene: Scene, draw: Draw, count: int, moves: int) -> Goal:
