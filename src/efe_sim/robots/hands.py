@@ -35,7 +35,14 @@ _STAGED = (
     "x is along the fingers and its z points out of the palm, so that the quaternion 1 0 0 0 is palm up and 0 1 0 0 is "
     "palm down."
 )
-_CAMERA = Lens("beside the wrist, looking over the palm", "hand", (-0.13, -0.03, 0.13), (0.04, 0, 0), fovy=70)
+_CAMERA = Lens(
+    "at the heel of the hand, looking at what the fingers close on; upright when the palm is down",
+    "hand",
+    (-0.06, 0.06, 0.045),
+    (0.07, 0, 0.07),
+    up=(0, 0, -1),
+    fovy=75,
+)
 _FINGERS_UP = (0.5, 0.5, 0.5, 0.5)  # From a model whose fingers lie along z and whose palm faces y.
 
 
@@ -119,8 +126,8 @@ def paired(left: Hand, right: Hand) -> Robot:
         spec=spec,
         arms=[_STAGE.on(side) for side in each],
         cameras={
-            f"{side}_palm": replace(_CAMERA, body=f"{side} hand", eye=(-0.13, y, 0.13))
-            for side, y in zip(each, (0.03, -0.03), strict=True)
+            f"{side}_palm": replace(_CAMERA, body=f"{side} hand", eye=(-0.06, y, 0.045))
+            for side, y in zip(each, (-0.06, 0.06), strict=True)
         },
         limbs=[replace(joint, name=f"{side}/{joint.name}") for side, one in each.items() for joint in one.limbs],
         fingertips=[f"{side}/{site}" for side, one in each.items() for site in one.fingertips],
