@@ -16,7 +16,8 @@ def solve(robot: Robot, world: KitWorld) -> None:
     turn = math.remainder(math.atan2(seat[1, 0], seat[0, 0]) - math.atan2(start[1, 0], start[0, 0]), math.tau)
     hub = geometry.pose(start[:3, 3] + (0, 0, 0.024)) @ turned(Z, -turn / 2)
     hand.shift((0, 0, 0.1), 0.3)
-    hand.take(guard, Hold(hub, 2 * guard.hub, round=True), back=0.18)
+    # Lightly: a hard squeeze winds the hub up, and it turns back as the fingers let go.
+    hand.take(guard, Hold(hub, 2 * guard.hub, round=True, force=4), back=0.18)
     hand.shift((0, 0, 0.2))
     hand.put(guard, seat)
     for latch in (thing for name, thing in world.things.items() if name.endswith("latch")):

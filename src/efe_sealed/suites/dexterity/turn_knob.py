@@ -14,12 +14,20 @@ _SWING, _LIFT, _FORCE = 0.3, 0.008, 3.0
 
 
 def solve(robot: Robot, world: KitWorld) -> None:
+    turn(robot, world, 0, seconds=120)
+
+
+def turn(robot: Robot, world: KitWorld, to: float, seconds: float) -> None:
+    """Walk the knob to an angle past the mark, and keep it there."""
     cycle, phase = _cycle(world), 0.0
-    past = next(name for name in world.read().quantities if name.startswith("angle by which the pointer"))
     send(robot, np.linspace(world.control.target, cycle[0], 60))
-    while True:
-        phase += np.clip(-3 * world.read().quantities[past][0], -1, 1)
+    for _ in range(round(seconds / world.control_dt)):
+        phase += np.clip(3 * (to - past(world)), -1, 1)
         send(robot, np.array([[np.interp(phase, range(_STEPS), column, period=_STEPS) for column in cycle.T]]))
+
+
+def past(world: KitWorld) -> float:
+    return next(angle for name, (angle, *_) in world.read().quantities.items() if "past the red mark" in name)
 
 
 def _cycle(world: KitWorld) -> Array:

@@ -25,16 +25,18 @@ CRADLES = {  # How far the fingers dip, where things lie in the palm's frame, an
     ),
     "shadow-fixed": (
         0.15,
-        (0.04, 0, 0.002),
+        (0.05, 0, 0.002),
         [-0.1, 0.3, 0.5, 0, 0.2, 0.5, 0, 0.2, 0.5, 0.1, -0.2, 0.4, 0.5, 0, 0.6, 0, 0.2, 0.4],
     ),
 }
 _TABLE = looks.OAK.tinted((0.88, 0.78, 0.62))
 
 
-def family(horizon: float, levels: Mapping[str, Mapping[str, Any]]) -> Callable[..., Any]:
+def family(horizon: float, levels: Mapping[str, Mapping[str, Any]], hide_success: bool = False) -> Callable[..., Any]:
     """With the suite's resets and settings. Each level names its robot."""
-    return kit.family("leap", horizon, levels, resets=20, settings=("privileged", "standard"))
+    return kit.family(
+        "leap", horizon, levels, resets=20, hide_success=hide_success, settings=("privileged", "standard")
+    )
 
 
 def bench(scene: Scene, focus: Vector = (0.5, 0, 0.05), reach: float = 0.62) -> Table:
@@ -77,13 +79,13 @@ def stand(scene: Scene, height: float, turn: Array, focus: Vector, joints: Seque
     shape((-0.015, -0.025, 0), (0.015, 0.025, z - TOP + 0.015))
     shape((0, -0.025, z - TOP - 0.015), (0.06, 0.025, z - TOP + 0.015))
     shape((-0.05, -0.06, 0), (0.05, 0.06, 0.012))
-    at, lift = geometry.apply(palm, focus), 0.9 if palm[2, 2] > 0 else 0.42
+    at, (lift, fovy) = geometry.apply(palm, focus), (0.9, 40) if palm[2, 2] > 0 else (0.42, 50)
     for name, about, toward in (
         ("front", "facing the fingers", (1, 0.45, lift)),
         ("left", "on the hand's +y side", (-0.2, 1, lift)),
         ("right", "on the hand's -y side", (0, -1, lift)),
     ):
-        scene.camera(name, about, at + 0.34 * geometry.unit(toward), at, 40)
+        scene.camera(name, about, at + 0.34 * geometry.unit(toward), at, fovy)
     return palm
 
 

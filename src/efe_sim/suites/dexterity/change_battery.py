@@ -101,9 +101,9 @@ def change_battery(scene: Scene, draw: Draw, play: float) -> Goal:
     fitted = stage("fit the new battery", "insert", "pose", *right, on=new, after=[out, taken], lasting=True)
     shut = close(radio.cover, 0.004, fitted)
     text = (
-        "A radio lies loose on its face. Slide its blue cover open, take out the old, black battery and put it in the "
-        "red tray. Set the new, green battery in the white cradle, on its narrow side, with its brass end against the "
-        "brass contact plate. Slide the cover shut, which is at a travel of 0."
+        "Change the battery of the radio, which lies loose on its face. Slide its blue cover open, take out the old, "
+        "black battery and put it in the red tray. Set the new, green battery in the white cradle, on its narrow side, "
+        "with its brass end against the brass contact plate. Slide the cover shut, which is at a travel of 0."
     )
     return Goal(
         text, [opened, out, binned, taken, fitted, shut], mishaps(scene, [old, new], [radio]), hidden=[old.name]

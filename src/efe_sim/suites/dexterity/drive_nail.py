@@ -8,10 +8,9 @@ import numpy as np
 from efe_sim.conditions import Between, amount
 from efe_sim.kit import Draw, Foul, Goal, Prop, Scene, Thing, degrees, geometry, looks, stage
 from efe_sim.kit.geometry import X, Y, Z
-from efe_sim.kit.touch import Hit
 from efe_sim.kit.world import KitWorld
 from efe_sim.suites.dexterity.bench import Fixture, bench, close_up, family
-from efe_sim.suites.dexterity.holds import mishaps, pick_up
+from efe_sim.suites.dexterity.holds import bare_hand, mishaps, pick_up
 from efe_sim.world import Array
 
 HOME = 0.001
@@ -102,7 +101,7 @@ def drive_nail(scene: Scene, draw: Draw, upright: bool) -> Goal:
     home = stage("drive the nail home", "strike", "dynamic", down_to(HOME), on=hammer, after=half, lasting=True)
     fouls = [
         Foul("bent the nail", Between(nail.skew, _BENDS, unit="rad")),
-        Foul("touched the nail", Hit([nail.thing])),
+        bare_hand("touched the nail", nail.thing),
         *mishaps(scene, [hammer]),
     ]
     text = (

@@ -1,4 +1,4 @@
-"""Fit a fan's guard with its tab in the notch, and slide the latches over it. The guard's wires are felt as a disc."""
+"""Fit a fan's guard within 5 degrees of its mark, and latch it. A solid disc is the proxy for the guard's wires."""
 
 import math
 

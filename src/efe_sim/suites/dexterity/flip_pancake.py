@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from efe_sim.conditions import Raised, Touching
-from efe_sim.kit import Draw, Foul, Goal, Prop, Scene, degrees, looks, stage
+from efe_sim.kit import Draw, Goal, Prop, Scene, degrees, looks, stage
 from efe_sim.kit.predicates import Inside, Left, Tilted
-from efe_sim.kit.touch import Hit
 from efe_sim.suites.dexterity.bench import DARK, Fixture, bench, close_up, family
-from efe_sim.suites.dexterity.holds import AnyTouches, mishaps, pick_up
+from efe_sim.suites.dexterity.holds import bare_hand, mishaps, pick_up, spilled
 
 PLATE, HALF = 0.03, (0.11, 0.16)  # The griddle's height, and half of its sides.
 
@@ -65,14 +64,7 @@ def flip_pancake(scene: Scene, draw: Draw, radius: float) -> Goal:
     lifted = stage("lift the pancake", "pick up", "relation", *borne, on=spatula, after=taken)
     over = Tilted(pancake, least=degrees(170)), Inside(pancake, top), Left(pancake)
     flipped = stage("flip the pancake", "adjust pose", "pose", *over, on=spatula, after=lifted, lasting=True)
-    fouls = [
-        Foul("touched something hot", Hit([pancake, griddle])),
-        Foul(
-            "dropped the pancake",
-            AnyTouches([pancake], ["table", "floor"], "the pancake touches the table or the floor"),
-        ),
-        *mishaps(scene, [spatula]),
-    ]
+    fouls = [bare_hand("touched something hot", pancake, griddle), spilled(pancake), *mishaps(scene, [spatula])]
     text = (
         "Pick up the red-handled spatula, lift the pale pancake with it, and turn it over on the griddle so that it "
         "lies flat with its brown side up. The griddle is fixed, and hot. The pancake does not bend."

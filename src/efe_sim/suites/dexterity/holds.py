@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from efe_sim.conditions import Between, Raised, Touching, amount
+from efe_sim.conditions import Between, Raised, amount
 from efe_sim.kit import Foul, Scene, Thing, stage
 from efe_sim.kit.stages import After
 from efe_sim.kit.touch import Hit, listed
@@ -89,16 +89,28 @@ class Shifted:
         return math.dist(now.quantities[self.thing.name], start.quantities[self.thing.name]) - self.by
 
 
-@dataclass(frozen=True)
-class AnyTouches:
-    things: Sequence[Thing]
-    others: Sequence[str]
-    text: str
-    names: Sequence[str] = ()
+class Brushed:
+    """Any of some things has touched any of some others, if only for one physics step."""
+
+    def __init__(self, things: Sequence[Thing], others: Sequence[str], text: str) -> None:
+        self.text, self.names, scene = f"{text}, however briefly", [thing.name for thing in things], things[0].scene
+        pairs, slot = {(min(a, b), max(a, b)) for a in self.names for b in others}, scene.memory().start
+
+        def watch(world: KitWorld) -> None:
+            if not pairs.isdisjoint(world.contacts()):
+                world.data.userdata[slot] = 1
+
+        scene.every_tick(watch)
+        self._seen = scene.measure(f"whether {text}", lambda world: world.data.userdata[slot])
 
     def margin(self, now: Reading, start: Reading) -> float:
-        pairs = ((min(thing.name, other), max(thing.name, other)) for thing in self.things for other in self.others)
-        return -1.0 if now.contacts.isdisjoint(pairs) else 1.0
+        return 1.0 if now.quantities[self._seen][0] else -1.0
+
+
+def bare_hand(name: str, *work: Thing, called: str = "") -> Foul:
+    """The robot touches what only its tool may."""
+    text = f"any part of the robot touches {called or listed([thing.name for thing in work], 'or')}"
+    return Foul(name, Brushed(work, ("robot", *(arm.thing for arm in work[0].scene.robot.arms)), text))
 
 
 def mishaps(scene: Scene, carried: Sequence[Thing] = (), standing: Sequence[Thing] = ()) -> list[Foul]:
@@ -120,11 +132,6 @@ def mishaps(scene: Scene, carried: Sequence[Thing] = (), standing: Sequence[Thin
 
 
 def spilled(*things: Thing) -> Foul:
-    """For a fixed hand: what it holds comes down on the table."""
-    names = [thing.name for thing in things]
-    text = f"{listed(names, 'or')} touches the table or the floor"
-    return Foul(f"dropped {listed(names, 'or')}", AnyTouches(things, ("table", "floor"), text, names))
-
-
-def on_table(thing: Thing) -> Touching:
-    return Touching(thing.name, "table")
+    """What must stay in the hand, or in the pan, comes down on the table."""
+    which = listed([thing.name for thing in things], "or")
+    return Foul(f"dropped {which}", Brushed(things, ("table", "floor"), f"{which} touches the table or the floor"))

@@ -1,4 +1,4 @@
-"""Plug a USB stick into a hub, the right way round. The port has no springs, and 0.4 mm of play on each side."""
+"""Plug a USB stick into a hub, the right way round. The port is a proxy: no springs, and 0.4 mm of play a side."""
 
 import math
 from dataclasses import dataclass

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 
 from efe_sim.conditions import Touching
-from efe_sim.kit import Draw, Foul, Goal, Prop, Scene, geometry, looks, stage
+from efe_sim.kit import Draw, Goal, Prop, Scene, geometry, looks, stage
 from efe_sim.kit.geometry import Y
 from efe_sim.kit.predicates import Count, Left
 from efe_sim.suites.dexterity.bench import bench, close_up, family
-from efe_sim.suites.dexterity.holds import AnyTouches, mishaps, pick_up
+from efe_sim.suites.dexterity.holds import bare_hand, mishaps, pick_up
 
 LIP, FLOOR = 0.025, 0.003  # The length of the dustpan's ramp, and its height.
 
@@ -96,7 +96,7 @@ def sweep_crumbs(scene: Scene, draw: Draw, count: int, spread: float, width: flo
     every = stage("sweep them all in", "gather", "material", swept(count), on=brush, after=first, lasting=True)
     down = Touching(brush.name, table.name), Left(brush)
     done = stage("put the brush down", "place", "relation", *down, on=brush, after=every, lasting=True)
-    fingered = Foul("touched a crumb", AnyTouches(crumbs, ["hand"], "the hand touches a crumb"))
+    fingered = bare_hand("touched a crumb", *crumbs, called="a crumb")
     text = (
         "Pick up the wooden brush, sweep every one of the brown crumbs into the blue dustpan, and put the brush down "
         "on the table. The dustpan is loose, and has to stay where it is. The bristles do not bend."

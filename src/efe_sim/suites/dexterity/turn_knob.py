@@ -21,6 +21,7 @@ _FITS = {"leap-fixed": (0.1, (0.027, 0, 0.103), 0.035), "shadow-fixed": (0.2, (0
         "shadow": {"robot": "shadow-fixed", "turns": 1, "sprung": False},
         "sprung": {"robot": "leap-fixed", "turns": 2, "sprung": True},
     },
+    hide_success=True,
 )
 def turn_knob(scene: Scene, draw: Draw, turns: int, sprung: bool) -> Goal:
     dip, place, radius = _FITS[scene.robot.name]
@@ -58,9 +59,9 @@ def turn_knob(scene: Scene, draw: Draw, turns: int, sprung: bool) -> Goal:
     there = Between(past, -within, within, "rad", mark.name)
     stopped = stage("stop on the mark", "adjust pose", "mechanism", there, on=knob, after=full, lasting=True)
     text = (
-        f"The hand is fixed palm down over a blue knob. Turn the knob {sense}, seen from above, through "
-        f"{'one full turn' if turns == 1 else f'{turns} full turns'} and then on until its yellow pointer first comes "
-        "to the red mark, and keep it there. "
-        + ("A spring winds it back whenever nothing holds it." if sprung else "It stays where it is left.")
+        f"Turn the blue knob through {'one full turn' if turns == 1 else f'{turns} full turns'} and then on until its "
+        f"yellow pointer first comes to the red mark, and keep it there. Turn it {sense}, seen from above. The hand is "
+        "fixed palm down over it. "
+        + ("A spring winds the knob back whenever nothing holds it." if sprung else "The knob stays where it is left.")
     )
     return Goal(text, [half, full, stopped])

@@ -1,4 +1,4 @@
-"""Turn exactly one page of a board book. Its pages are stiff and hinged at the spine."""
+"""Turn exactly one page of a board book. Its leaves are a proxy: rigid plates, hinged at the spine."""
 
 import math
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class Book(Prop):
         self.cylinder(0.0035, (-half, 0, spine), (half, 0, spine), red, solid=False)
         self.leaves = []
         for n in range(LEAVES):
-            name, z = f"leaf with pages {2 * n + 1} and {2 * n + 2}", pitch * ((LEAVES - 1) / 2 - n)
+            name, z = f"leaf {2 * n + 1}-{2 * n + 2}", pitch * ((LEAVES - 1) / 2 - n)
             feel = {"damping": 0.0012, "begin": math.pi * (n < self.read)}
             leaf = self.hinge(name, (0, 0, spine), (-1, 0, 0), (0, math.pi), **feel)
             leaf.friction, leaf.mass = 0.4, 700 * 2 * half * edge * self.thickness
@@ -80,9 +80,9 @@ def turn_page(scene: Scene, draw: Draw, thickness: float) -> Goal:
     second = Between(scene.measure("angle by which any other leaf has turned", stirred), degrees(8), unit="rad")
     side, way = ("right", "forward") if forward else ("left", "back")
     text = (
-        f"A board book lies open, to be read from the hand's side of the table. Turn exactly one page {way}: the top "
-        f"leaf on the reader's {side}, and no other. The leaves are stiff. A leaf's angle is 0 when it lies on the "
-        "right, and 180 degrees on the left. The book is loose."
+        f"Turn exactly one page of the open board book. It is read from the hand's side of the table: go one page {way}"
+        f", by turning the top leaf on the reader's {side} and no other. The leaves are stiff, and are named by their "
+        "page numbers. A leaf's angle is 0 when it lies on the right, and 180 degrees on the left. The book is loose."
     )
     fouls = [Foul("turned a second leaf", second), *mishaps(scene, standing=[book])]
     return Goal(text, [lifted, over, flat], fouls)

@@ -5,14 +5,13 @@ import math
 import numpy as np
 
 from efe_sim.conditions import Between
-from efe_sim.kit import Draw, Foul, Goal, Prop, Scene, degrees, geometry, looks, stage
+from efe_sim.kit import Draw, Goal, Prop, Scene, degrees, geometry, looks, stage
 from efe_sim.kit.fits import Plug, Thread
 from efe_sim.kit.geometry import X
 from efe_sim.kit.hard import forced
-from efe_sim.kit.touch import Hit
 from efe_sim.kit.world import KitWorld
 from efe_sim.suites.dexterity.bench import BRASS, Fixture, bench, close_up, family
-from efe_sim.suites.dexterity.holds import mishaps, pick_up
+from efe_sim.suites.dexterity.holds import bare_hand, mishaps, pick_up
 
 SLOT = 0.004  # Its depth.
 _PITCH, _SHANK, _TORQUE = 0.002, 0.008, 0.02
@@ -46,9 +45,7 @@ class Screw(Prop):
             self.block((-0.007, side * 0.001, 0), (0.007, side * 0.006, SLOT), seen=False)
             arc = np.linspace(0.11, math.pi - 0.11, 12)
             points = [(0.0091 * math.cos(a), side * 0.0091 * math.sin(a), z) for a in arc for z in (-0.002, SLOT)]
-            geom = self.ball(0.001, look=BRASS, solid=False)
-            geom.type = type(geom.type).mjGEOM_MESH
-            geom.meshname = self.scene.spec.add_mesh(name=f"half head {side}", uservert=np.ravel(points)).name
+            self.hull(np.array(points), BRASS, solid=False)
 
 
 @family(horizon=150, levels={"half-turn": {"robot": "svh", "turns": 0.5}, "two-turns": {"robot": "leap", "turns": 2}})
@@ -93,7 +90,7 @@ def turn_screw(scene: Scene, draw: Draw, turns: float) -> Goal:
         "N m, and turns only while the blade is in the slot."
     )
     fouls = [
-        Foul("touched the screw", Hit([screw])),
+        bare_hand("touched the screw", screw),
         forced(driver.blade, screw, depth=0.001),
         *mishaps(scene, [driver]),
     ]
