@@ -9,11 +9,11 @@ import mujoco
 import numpy as np
 
 from efe_sim.kit import geometry, looks, topology
-from efe_sim.kit.soft import TIMESTEP, Soft, up
+from efe_sim.kit.soft import TIMESTEP, Holds, Soft, up
 from efe_sim.kit.things import Prop
 from efe_sim.kit.world import KitWorld
 from efe_sim.stages import Foul
-from efe_sim.world import Array, Reading
+from efe_sim.world import Array
 
 _SPACING = 0.018
 _DENSITY = 700  # Of braided polyester, with its air.
@@ -90,22 +90,6 @@ class Eyelet(Prop):
     def passes(self, line: Array) -> list[tuple[float, int]]:
         """Where a line of the world goes through it, and whether with the arrow (1) or against it (-1)."""
         return topology.piercings((line - self.start[:3, 3]) @ self.start[:3, :3] - self.centre, self.radius)
-
-
-@dataclass(frozen=True)
-class Holds:
-    """A statement that a measure, which is 1 or 0, stands for."""
-
-    quantity: str
-    text: str
-    things: Sequence[str]
-
-    @property
-    def names(self) -> Sequence[str]:
-        return self.things
-
-    def margin(self, now: Reading, start: Reading) -> float:
-        return 1.0 if now.quantities[self.quantity][0] else -1e-3
 
 
 def passed_through(rope: Rope, eyelets: Sequence[Eyelet] = ()) -> Foul:

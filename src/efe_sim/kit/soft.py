@@ -18,7 +18,7 @@ from efe_sim.kit.world import KitWorld
 from efe_sim.world import Array, Reading
 
 TIMESTEP = 0.005
-STILL = 0.03  # m/s
+STILL = 0.01  # m/s
 
 
 def up(height: float) -> Array:
@@ -83,7 +83,8 @@ class Lying:
 
     @property
     def text(self) -> str:
-        return f"all of the {self.thing.name} is at rest (under {amount(STILL)}/s) with the robot not touching it"
+        speed = f"its points move at under {amount(STILL)}/s on average"
+        return f"the {self.thing.name} is at rest ({speed}) with the robot not touching it"
 
     @property
     def names(self) -> Sequence[str]:
@@ -93,3 +94,15 @@ class Lying:
         name, parts = self.thing.name, ("robot", *(arm.thing for arm in self.thing.scene.robot.arms))
         touched = any((min(name, part), max(name, part)) in now.contacts for part in parts)
         return -1e-3 if touched or now.quantities[name + ".speed"][0] > STILL else math.inf
+
+
+@dataclass(frozen=True)
+class Holds:
+    """A statement that a measure, which is 1 or 0, stands for."""
+
+    quantity: str
+    text: str
+    names: Sequence[str]
+
+    def margin(self, now: Reading, start: Reading) -> float:
+        return 1.0 if now.quantities[self.quantity][0] else -1e-3

@@ -24,7 +24,7 @@ _SETTLING = 1.0  # Seconds before the start, in which grippers open and things c
 class KitWorld(MujocoWorld):
     """Its quantities: each thing's position, `.quat` and `.speed` (m/s, rad/s); each joint's position; each measure.
 
-    A rope or a cloth is at the mean of its vertices, and has the speed of the fastest.
+    A rope or a cloth is at the mean of its vertices, and has their mean speed: one in a crease may never stop quivering.
     """
 
     def __init__(self, scene: Scene) -> None:
@@ -119,12 +119,21 @@ class KitWorld(MujocoWorld):
             quantities.update(zip(keys, values, strict=True))
         for name in self.soft:
             quantities[name] = self.points(name).mean(axis=0).tolist()
-            quantities[name + ".speed"] = float(np.linalg.norm(self.velocities(name), axis=1).max()), 0.0
+            quantities[name + ".speed"] = float(np.linalg.norm(self.velocities(name), axis=1).mean()), 0.0
         quantities |= {name: point.tolist() for name, point in self._tools.items()}
         quantities |= {name: (float(data.qpos[address]),) for name, address in self._joints.items()}
         quantities |= {name: (float(read(self)),) for name, read in self._scene.measures.items()}
         quantities[OVERLAP] = (self.penetration(),)
         return Reading(quantities, self.contacts(), self._scene.surfaces, self._marks)
+
+    def penetration(self) -> float:
+        """Not of rope or cloth into what is fixed: one that falls sinks in by a step's travel, and comes out again."""
+        if not self.soft:
+            return super().penetration()
+        contact = self.data.contact
+        first, second = contact.geom.T  # A flex is -1, and comes second.
+        landed = (first >= 0) & (second < 0) & (self.model.body_weldid[self.model.geom_bodyid[first]] == 0)
+        return -float(contact.dist[~landed].min(initial=0))
 
     def save(self) -> Array:
         kept = b"".join(array.tobytes() for array in self._scene.kept)
