@@ -24,7 +24,7 @@ _SETTLING = 1.0  # Seconds before the start, in which grippers open and things c
 class KitWorld(MujocoWorld):
     """Its quantities: each thing's position, `.quat` and `.speed` (m/s, rad/s); each joint's position; each measure.
 
-    A rope or a cloth is at the mean of its vertices, and has their mean speed: one in a crease may never stop quivering.
+    A rope or a cloth is at the mean of its vertices, and has their mean speed: one in a crease may quiver for ever.
     """
 
     def __init__(self, scene: Scene) -> None:
