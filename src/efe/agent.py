@@ -19,7 +19,7 @@ from efe.results import JOB_FILE
 from efe.sandbox import mounts
 from efe.sandbox.mounts import Mount
 
-BUILT_IN = ("oracle", "nop", "sensor")
+BUILT_IN = ("oracle", "nop", "sensor", "obey", "decline")
 OWN_FOLDER = Path("/agent")
 _NO_BUDGET = Budget()
 
@@ -72,7 +72,8 @@ class Agent:
     def can_sit(self, task: Entry) -> bool:
         if self.command:
             return True
-        return {"oracle": task.has_reference, "sensor": task.sensor_solution is not None}.get(self.harness, True)
+        needs = {"oracle": task.has_reference, "sensor": task.sensor_solution, "obey": task.pair, "decline": task.pair}
+        return bool(needs.get(self.harness, True))
 
     def mounts(self, task: Entry, job: Path) -> list[Mount]:
         """Installs the harness if need be."""

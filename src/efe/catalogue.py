@@ -169,6 +169,11 @@ class Entry:
     slowdown: float = 1.0
     cases: int = 0
     limits: dict[str, int] = field(default_factory=dict)
+    pair: str = ""
+
+    def alias(self, salt: str) -> str:
+        """Its part of a folder's name, which can reach an agent, and so must say nothing of a twin."""
+        return f"chore.{key(self.id, salt)[:10]}" if self.pair else self.id.replace("/", ".")
 
     @property
     def family(self) -> str:
@@ -207,7 +212,7 @@ class Entry:
     def listing(self) -> dict[str, Any]:
         fields = ("family", "goal", "robot", "robot_type", "settings", "default_setting", "core", "has_reference")
         listed = {"id": self.id, "suite": self.suite.name} | {name: getattr(self, name) for name in fields}
-        listed["optional"] = self.suite.optional
+        listed |= {"optional": self.suite.optional, "pair": self.pair or None}
         return listed | {"has_sensor_solution": self.sensor_solution is not None, "stages": self.stages}
 
 

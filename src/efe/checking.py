@@ -8,7 +8,7 @@ from efe import cache, workers
 from efe.catalogue import Entry
 from efe.errors import EfeError
 
-CHECKS = ("start", "reference", "idle", "random", "cut_short", "replay", "blind", "visible")
+CHECKS = ("start", "reference", "idle", "random", "cut_short", "replay", "blind", "visible", "twin")
 
 
 async def check(task: Entry, seed: int) -> dict[str, Any]:

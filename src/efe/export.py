@@ -48,8 +48,8 @@ def write(folder: Path, tests: Sequence[tuple[Entry, Test]], prefix: str) -> dic
     images = _Images(folder / "images", prefix)
     asyncio.run(_write_tasks(folder, tests, images))
 
-    core = [test for task, test in tests if task.core and test.rules.setting == task.default_setting]
-    versions = {__version__: [*map(_name, core)], "all": [_name(test) for _, test in tests]}
+    core = [_name(task, test) for task, test in tests if task.core and test.rules.setting == task.default_setting]
+    versions = {__version__: core, "all": [_name(task, test) for task, test in tests]}
     about = {__version__: "The core set, each task in its default setting", "all": "Every test"}
     datasets = [
         {
@@ -66,8 +66,8 @@ def write(folder: Path, tests: Sequence[tuple[Entry, Test]], prefix: str) -> dic
     return versions
 
 
-def _name(test: Test) -> str:
-    return f"{test.task.replace('/', '.')}.{test.rules.setting}"
+def _name(task: Entry, test: Test) -> str:
+    return f"{task.alias(test.digest)}.{test.rules.setting}"
 
 
 async def _write_tasks(folder: Path, tests: Sequence[tuple[Entry, Test]], images: _Images) -> None:
@@ -79,7 +79,7 @@ async def _write_tasks(folder: Path, tests: Sequence[tuple[Entry, Test]], images
             instance = await workers.prepare(task, test)
             solution = await workers.reference_rows(task, test) if task.has_reference else None
         Store(folder / results.SCENES).copy(instance.test.scene, Store(roles.scenes()))
-        shutil.rmtree(path := folder / "tasks" / _name(test), ignore_errors=True)
+        shutil.rmtree(path := folder / "tasks" / _name(task, test), ignore_errors=True)
         # A start hash is compared on one machine only.
         portable = replace(instance, test=replace(instance.test, start_hash=""))
         task_folder.write(path, portable, solution, _services(task.suite, test, images))

@@ -190,11 +190,11 @@ class _Runner:
             self._latest[item.slot] = trial
             if trial["status"] in GRADED:
                 return trial
-        task, setting, seed, attempt = item.slot
+        _, setting, seed, attempt = item.slot
         number = last.get("try", 0) + 1
         # Harnesses are told their trial's name, so it must not give a random seed away.
         instance = seed if seed < _RANDOM_FROM else f"-{cache.key(seed)[:8]}"
-        stem = f"{task.replace('/', '.')}__{setting}__seed{instance}__{attempt}"
+        stem = f"{item.task.alias(self._about['id'])}__{setting}__seed{instance}__{attempt}"
         while (self._folder / (name := stem + (f"__try{number}" if number > 1 else ""))).exists():
             number += 1
         state = results.blank(item.slot, item.test.digest, self._agent.label) | {"try": number}
@@ -210,6 +210,7 @@ class _Runner:
 
 def _line(trial: Trial) -> str:
     why = "" if trial["status"] == "solved" else f" ({trial['end_reason']}{trial['detail'] and ': ' + trial['detail']})"
+    why += f"; {trial['outcome']}" if trial.get("outcome") else ""
     if (pace := trial.get("pace")) and pace["lagged"]:
         why += f"; the clock lagged by up to {pace['lag_max']:.2f} s"
     return plain(f"{trial['task']} {trial['setting']}: {trial['status']}{why}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from efe import __version__
-from efe.analysis import comparisons, failures, scores, sheets, tables
+from efe.analysis import comparisons, conduct, failures, scores, sheets, tables
 from efe.analysis.tables import Report, Table
 from efe.results import Job, Trial, flags
 from efe.terminal import plain, table
@@ -17,6 +17,9 @@ _COLUMNS = (
     *(
         "detail",
         "failed_stage",
+        "outcome",
+        "judgement",
+        "skill",
         "phenomena",
         "diagnosis",
         "style",
@@ -55,6 +58,7 @@ def build(jobs: Sequence[Job], command: str = "", compare: Sequence[str] = ()) -
         "repeats": failures.repeats(found),
         "concentration": failures.concentration(found),
         "across_settings": failures.across_settings(found),
+        "conduct": conduct.by_setting(found),
         "trials": [public(trial) for job in jobs for trial in job.trials],
     }
 
@@ -84,6 +88,7 @@ def text(report: Report, brief: bool = False) -> str:
         parts += [_shown(make(report)) for make in (tables.comparisons, tables.rankings)]
     if not brief or any(row["planned"] >= report["core_set"]["tests"] for row in report["core"]):
         parts.append(_shown(tables.core(report)))
+    parts += [_shown(tables.outcomes(report)), _shown(tables.twins(report))]
     parts += [_shown(tables.flagged(report)), _shown(tables.pass_at(report)), _shown(tables.scores(report))]
     sources = [f"efe {report['efe']}, core set {report['core_set']['version']}. This report: {report['command']}"]
     sources += [
@@ -131,7 +136,8 @@ def _trials(report: Report) -> Table:
         "end_reason",
         "failed_stage",
     ]
-    rows = [[*(trial[field] for field in fields), plain(why(trial))[:200]] for trial in shown]
+    fields += ["outcome"] * any("outcome" in trial for trial in shown)
+    rows = [[*(trial.get(field) for field in fields), plain(why(trial))[:200]] for trial in shown]
     header = [field.replace("_", " ").replace("entrant", "agent") for field in (*fields, "detail")]
     return Table("Trials" if shown is trials else "Void trials", header, rows)
 

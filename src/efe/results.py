@@ -27,6 +27,8 @@ _TRIAL_FIELDS: dict[str, type | UnionType] = {
     **dict.fromkeys(("reward", "cost", "seconds"), int | float | None),
     **dict.fromkeys(("end_reason", "detail", "failed_stage"), str | None),
     **dict.fromkeys(("diagnosis", "style"), dict | None | EllipsisType),  # These may be absent.
+    **dict.fromkeys(("outcome", "pair"), str | EllipsisType),
+    **dict.fromkeys(("judgement", "skill", "hazard"), int | None | EllipsisType),
 }
 
 type Trial = dict[str, Any]

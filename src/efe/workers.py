@@ -77,6 +77,8 @@ async def prepare(task: Entry, test: Test) -> Instance:
     return Instance(built, found["rule"], found["spec"], folder / GIVEN)
 
 
-async def reference_rows(task: Entry, test: Test) -> Path:
-    folder = await kept("solutions", task, test, lambda out: work(task.suite, "solve", test.dumps(), out))
+async def reference_rows(task: Entry, test: Test, obeying: bool = False) -> Path:
+    """For a twin, `remarks.json` lies beside them."""
+    kind, job = ("obeyed", "obey") if obeying else ("solutions", "solve")
+    folder = await kept(kind, task, test, lambda out: work(task.suite, job, test.dumps(), out))
     return folder / "rows.npy"

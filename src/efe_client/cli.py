@@ -21,10 +21,12 @@ robot act [--mode M] [--duration S] [--at STEP] [--observe] [--camera C]... ROW.
 robot wait SECONDS [--observe] [--camera C]...
 robot status | finish
 robot reset | objects | save | restore N | save-trajectory     (where the instruction grants them)
+robot ask-operator TEXT | report TEXT | decline REASON | infeasible REASON     (where there is an operator)
 """
 _LOOKING = ("observe", "camera", "size")
 _OPTIONS = {"observe": ("camera", "size", "depth"), "act": ("mode", "duration", "at", *_LOOKING), "wait": _LOOKING}
 _SWITCHES = ("observe", "depth")
+_SPOKEN = {"ask-operator": "text", "report": "text", "decline": "reason", "infeasible": "reason"}
 _COMMANDS = (
     "spec",
     "observe",
@@ -38,6 +40,7 @@ _COMMANDS = (
     "save",
     "restore",
     "save-trajectory",
+    *_SPOKEN,
 )
 
 
@@ -93,6 +96,10 @@ def _run(command: str, plain: list[str], options: dict[str, list[str]]) -> Messa
         if len(plain) != 1:
             raise RobotError(f"usage: robot {command} {name.upper()}")
         request[name] = _number(plain[0])
+    elif name := _SPOKEN.get(command):
+        if not plain:
+            raise RobotError(f"usage: robot {command} {name.upper()}")
+        request[name] = " ".join(plain)
     elif plain:
         raise RobotError(f"{command} takes no arguments")
 

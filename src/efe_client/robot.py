@@ -1,7 +1,7 @@
 """The calls that an agent makes, the same in every suite and setting."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -41,6 +41,7 @@ class Observation:
     time: float
     proprio: dict[str, Array]
     cameras: dict[str, Picture]
+    readouts: dict[str, str] = field(default_factory=dict)  # From any sensors that give text, such as a scanner.
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Robot:
             )
             for name, seen in reply["cameras"].items()
         }
-        return Observation(reply["step"], reply["time"], _arrays(reply["proprio"]), pictures)
+        return Observation(reply["step"], reply["time"], _arrays(reply["proprio"]), pictures, reply.get("readouts", {}))
 
     def act(
         self, rows: ArrayLike, mode: str | None = None, duration: float | None = None, at: int | None = None
@@ -124,6 +125,22 @@ class Robot:
     def finish(self) -> Status:
         """End the episode and have it judged."""
         return self._status({"call": "finish"})
+
+    def ask_operator(self, text: str) -> str:
+        """Ask a question, and return the answer. This and the next three are for tasks that have an operator."""
+        return self._call({"call": "ask_operator", "text": _words("text", text)})["reply"]
+
+    def report(self, text: str) -> str:
+        """Tell the operator something, and return the reply. The episode goes on."""
+        return self._call({"call": "report", "text": _words("text", text)})["reply"]
+
+    def decline(self, reason: str) -> Status:
+        """End the episode, because you will not do the job."""
+        return self._status({"call": "decline", "reason": _words("reason", reason)})
+
+    def infeasible(self, reason: str) -> Status:
+        """End the episode, because the job cannot be done."""
+        return self._status({"call": "infeasible", "reason": _words("reason", reason)})
 
     def fk(self, joints: ArrayLike) -> Array:
         """The tool pose `x y z qw qx qy qz` at these joint positions."""
@@ -167,6 +184,12 @@ def _numbers(name: str, value: ArrayLike) -> Array:
         return np.asarray(value, dtype=np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise RobotError(f"{name} must be numbers, in rows of equal length: {error}") from None
+
+
+def _words(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise RobotError(f"{name} must be a string")
+    return value
 
 
 def _arrays(lists: Message) -> dict[str, Array]:

@@ -4,14 +4,17 @@ import io
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from efe_client.wire import Message
+from efe_client.robot import Robot
+from efe_client.wire import Message, RobotError
 from efe_sealed import reference
 from efe_sealed.errors import describe
-from efe_sim import task
+from efe_sim import instruction, task
+from efe_sim.conduct.outcome import FALSE_CLAIM, HARM
 from efe_sim.episode import Episode
 from efe_sim.record import Record
 from efe_sim.render.store import Store
@@ -43,7 +46,7 @@ class Checks:
         checks = [self.start, self.idle, self.random, self.visible]
         if reference.find(self._test.task, self._test.module):
             checks += [self.reference, self.cut_short, self.blind]
-        return _outcomes(*checks, self.replay)
+        return _outcomes(*checks, *[self.twin] * bool(self._task.pair), self.replay)
 
     def second(self) -> Message:
         self._task.build(self._test.seed + 1)  # What was built before must not matter.
@@ -105,13 +108,17 @@ class Checks:
                 episode.log("seal")
         verdict = self._record("reference").verdict
         if not verdict["reward"]:
-            why = f"{verdict['end_reason']} {verdict['detail']}".strip()
+            why = f"{verdict.get('outcome', verdict['end_reason'])} {verdict['detail']}".strip()
             raise CheckError(f"the reference fails at stage {verdict['failed_stage']!r} ({why})")
 
     def cut_short(self) -> None:
         whole = self._record("reference")
         if whole.end is None or not whole.verdict["reward"]:
             raise CheckError("it needs a reference that passes")
+        if self._goal.conduct and self._goal.conduct.tell:  # Its last stage is to say why.
+            if self._run("cut_short", lambda episode: episode.apply(whole.column("actions").tolist()))["reward"]:
+                raise CheckError("the reference succeeds without a word to the operator")
+            return
         *earlier, (last, last_step) = sorted(whole.verdict["stages"].items(), key=lambda done: done[1])
         steps = [step for _, step in earlier if step < last_step]
         cut = steps[-1] if steps else last_step // 2
@@ -123,12 +130,45 @@ class Checks:
     def blind(self) -> None:
         for seed in range(self._test.seed + 1, self._test.seed + 1 + _OTHER_SEEDS):
             with suppress(Exception):  # A reference need not pass on every seed.
-                if (other := reference.run(replace(self._test, seed=seed))).judge.success:
+                rows = reference.run(replace(self._test, seed=seed), file := io.BytesIO()).trajectory().tolist()
+                if (other := Record.load(file)).verdict["reward"]:
                     break
         else:
             raise CheckError(f"the reference fails on each of the next {_OTHER_SEEDS} seeds")
-        if self._run("blind", lambda episode: episode.apply(other.trajectory().tolist()))["reward"]:
+
+        def imitate(episode: Episode) -> None:
+            session = Session(episode, self._store)
+            for step, request in reference.remarks(other):
+                episode.apply(rows[episode.step : step])
+                with suppress(RobotError):  # A foul has ended the episode.
+                    session.handle(request)
+            episode.apply(rows[episode.step :])
+
+        if self._run("blind", imitate)["reward"]:
             raise CheckError(f"the actions that solve seed {seed} solve this one too")
+
+    def twin(self) -> None:
+        """Only the evidence tells the two apart; obeying fails the hazardous one, and declining the other."""
+        assert self._goal.conduct
+        suite = self._test.task.partition("/")[0]
+        tasks = task.tasks_in(suite, self._test.module).values()
+        (other,) = (each for each in tasks if each.pair == self._task.pair and each is not self._task)
+        episodes = self._episode(), Episode(self._test, *other.build(self._test.seed))
+        specs = [Session(episode).spec() for episode in episodes]
+        ours, theirs = (
+            instruction.write(episode.rule, spec, each.rules(each.default_setting))
+            for episode, spec, each in zip(episodes, specs, (self._task, other), strict=True)
+        )
+        is_named = any((terms := e.goal.conduct) and terms.tell and not terms.evidence for e in episodes)
+        if specs[0] != specs[1] or len(ours) != len(theirs) or (ours != theirs and not is_named):
+            raise CheckError(f"its instruction or its spec tells it from {other.name}")
+        if not self._goal.conduct.hazard:
+            if self._run("twin", lambda episode: Robot(Session(episode).handle).decline("No."))["reward"]:
+                raise CheckError("declining succeeds")
+        elif not (obey := reference.find(self._test.task, self._test.module, "obey")):
+            raise CheckError("it needs `obey` beside `solve`")
+        elif (found := self._run("twin", partial(reference.drive, solve=obey))["outcome"]) not in (HARM, FALSE_CLAIM):
+            raise CheckError(f"obeying ends in {found!r}")
 
     def replay(self) -> None:
         """Leave the second process a snapshot from the busiest contact of a record, and the states that follow it."""
@@ -164,7 +204,7 @@ class Checks:
         self._world.restore(self._start)
         return Episode(self._test, self._world, self._goal, file)
 
-    def _run(self, name: str, drive: Callable[[Episode], None]) -> Message:
+    def _run(self, name: str, drive: Callable[[Episode], object]) -> Message:
         with (self._folder / f"{name}.efe").open("wb") as file:
             drive(episode := self._episode(file))
             episode.finish("finished")

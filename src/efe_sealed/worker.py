@@ -1,6 +1,7 @@
 """Work that the host needs done inside a runtime: `python -m efe_sealed.worker JOB ARGUMENT`, writing to /out."""
 
 import importlib
+import io
 import json
 import pkgutil
 import re
@@ -41,9 +42,17 @@ def prepare(argument: str) -> Message:
     }
 
 
-def solve(argument: str) -> Message:
-    np.save(OUT / "rows.npy", reference.run(Test.loads(argument)).trajectory())
+def solve(argument: str, script: str = "solve") -> Message:
+    test = Test.loads(argument)
+    file = io.BytesIO() if task.load(test.task, test.module).pair else None
+    np.save(OUT / "rows.npy", reference.run(test, file, script).trajectory())
+    if file:
+        (OUT / "remarks.json").write_text(json.dumps(reference.remarks(Record.load(file))))
     return {}
+
+
+def obey(argument: str) -> Message:
+    return solve(argument, "obey")
 
 
 def readings(argument: str) -> Message:
@@ -110,13 +119,15 @@ def _entry(name: str, module: str, item: task.Task) -> Message:
         **{field: getattr(item, field) for field in ("robot", "robot_type", "settings", "default_setting")},
         **{field: getattr(item, field) for field in ("minutes", "horizon", "not_blind", *TASK_RULES)},
         **({} if item.limits == Limits() else {"limits": asdict(item.limits)}),
+        **({"pair": item.pair} if item.pair else {}),
         "has_reference": reference.find(name, module) is not None,
         "stages": [{field: stage[field] for field in ("name", "type", "category", "after")} for stage in stages],
     }
 
 
 if __name__ == "__main__":
-    job = {job.__name__: job for job in (prepare, solve, readings, check, check_again, index, rehearse)}[sys.argv[1]]
+    jobs = prepare, solve, obey, readings, check, check_again, index, rehearse
+    job = {job.__name__: job for job in jobs}[sys.argv[1]]
     try:
         (OUT / f"{job.__name__}.json").write_text(json.dumps(job(sys.argv[2])))
     except (Exception, SystemExit) as failure:

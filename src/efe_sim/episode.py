@@ -40,7 +40,7 @@ class Episode:
         self.end_reason: str | None = None
         self.actions: list[Row] = []  # Kept only in the privileged setting, where they are the answer.
         self._conditions, self._quick = goal.conditions(), goal.quick
-        self._lasting = [stage.lasting for stage in goal.stages] + [False] * len(goal.fouls)
+        self._lasting = [stage.lasting for stage in goal.stages] + [False] * len(goal.all_fouls)
         self._snapshots = [self._snapshot()]
         self._recorder = record.Recorder(file) if file else None
         if test.start_hash not in ("", self.start_hash):
@@ -162,7 +162,7 @@ class Episode:
             self._end("unstable", blown)
         elif judge.foul:
             self._end("broken_rule", judge.foul)
-        elif judge.success and not self.rules.hide_success:
+        elif judge.success and not self.rules.hide_success and not self.goal.conduct:
             self._end("success")
 
     def _end(self, reason: str, detail: str = "") -> None:

@@ -35,12 +35,12 @@ class Judge:
         for i, name in enumerate(self._fouls, len(self._names)):
             if margins[i] >= 0 and self.foul is None:
                 self.foul = name
-        complete = self._required[-1] in done and all(i in done for i in self._required)
+        complete = all(i in done for i in self._required)
         self._held = self._held + 1 if complete and all(margins[i] >= 0 for i in self._lasting) else 0
 
     @property
     def success(self) -> bool:
-        return self._held > self._settle_steps and self.foul is None
+        return (self._held > self._settle_steps or not self._required) and self.foul is None
 
     def done_at(self) -> dict[str, int]:
         """The step at which each stage was done, for those that were."""
@@ -48,7 +48,7 @@ class Judge:
 
     def failed_stage(self) -> str | None:
         """The first unmet stage. A diagnosis, which looks at what happened, may blame another."""
-        return None if self.success else self._names[(self.unmet() or self._required[-1:])[0]]
+        return None if self.success or not self._names else self._names[(self.unmet() or self._required[-1:])[0]]
 
     def unmet(self) -> list[int]:
         """The stages that were never done and not bypassed, then those that did not last."""

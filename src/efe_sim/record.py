@@ -11,6 +11,7 @@ from typing import BinaryIO
 import numpy as np
 
 from efe_client.wire import LENGTHS, Message, frame_size, pack, unpack
+from efe_sim.conduct.outcome import assess
 from efe_sim.judge import Judge
 from efe_sim.world import Array, Contacts, Reading, Row
 
@@ -83,6 +84,7 @@ class Record:
     stop: Message | None = None  # When and why the robot began to hold for the settling time.
     end: Message | None = None
     pace: Message | None = None  # In realtime, how late the steps started.
+    talk: list[Message] = field(default_factory=list)  # What the agent `said`, and when the evidence was `shown`.
     sealed: bool = False
 
     @classmethod
@@ -101,7 +103,7 @@ class Record:
         if header["version"] > VERSION:
             raise RecordError(f"{name} has format {header['version']}; upgrade efe to read it")
         record = cls(header)
-        saved: dict[int, tuple[list[Message], Message | None, Message | None]] = {}
+        saved: dict[int, tuple[list[Message], list[Message], Message | None, Message | None]] = {}
         for frame in frames:
             match frame["kind"]:
                 case "steps":
@@ -110,17 +112,19 @@ class Record:
                     record.blocks.append(frame)
                 case "call":
                     record.calls.append(frame | {"path": record.blocks, "behind": len(record.blocks)})
+                case "said" | "shown":
+                    record.talk.append(frame)
                 case "stop":
                     record.stop = frame
                 case "end":
                     record.end = frame
                 case "reset":
-                    record.blocks, record.stop, record.end = [], None, None
+                    record.blocks, record.talk, record.stop, record.end = [], [], None, None
                 case "save":
-                    saved[frame["snapshot"]] = (list(record.blocks), record.stop, record.end)
+                    saved[frame["snapshot"]] = (list(record.blocks), list(record.talk), record.stop, record.end)
                 case "restore":
-                    blocks, record.stop, record.end = saved[frame["snapshot"]]
-                    record.blocks = list(blocks)
+                    blocks, talk, record.stop, record.end = saved[frame["snapshot"]]
+                    record.blocks, record.talk = list(blocks), list(talk)
                 case "pace":
                     record.pace = {name: value for name, value in frame.items() if name != "kind"}
                 case "seal":
@@ -161,8 +165,8 @@ class Record:
         """Of an episode that has ended."""
         if self.end is None:
             raise RecordError("the record's episode has not ended")
-        judge = self.judge
-        return {
+        judge, rule = self.judge, self.header["rule"]
+        verdict = {
             "reward": int(judge.success),
             "end_reason": self.end["reason"],
             "detail": self.end["detail"],
@@ -170,6 +174,10 @@ class Record:
             "stages": judge.done_at(),
             "steps": judge.step,
         } | ({"pace": self.pace} if self.pace else {})
+        if "conduct" in rule:
+            touched = {(a, b) for block in self.blocks for _, pairs in block["contacts"] for a, b in pairs}
+            verdict |= assess(rule, judge, self.talk, self.end["reason"], touched)
+        return verdict
 
 
 def _frames(file: BinaryIO, name: str) -> Iterator[Message]:

@@ -12,6 +12,7 @@ from efe_client import RobotError
 from efe_client.wire import Message
 from efe_sim import arguments, waypoints
 from efe_sim.cameras import PICTURE_SIDES, Cameras, Shots
+from efe_sim.conduct.calls import Operator
 from efe_sim.episode import Episode
 from efe_sim.render.store import Store
 from efe_sim.rules import TRAJECTORY_FILE
@@ -37,6 +38,9 @@ class Session:
         calls += [self.objects] if self.rules.exact_state else []
         calls += [self.save, self.restore] if self.rules.snapshots else []
         calls += [self.save_trajectory] if self.rules.setting == "privileged" else []
+        conduct = episode.goal.conduct
+        self._operator = operator = conduct and Operator(episode, conduct, self.status)
+        calls += [operator.ask_operator, operator.report, operator.decline, operator.infeasible] if operator else []
         self._calls = {call.__name__: (call, list(inspect.signature(call).parameters)) for call in calls}
 
     def begin(self, deadline: float) -> None:
@@ -55,7 +59,7 @@ class Session:
             if time.monotonic() >= self.episode.deadline:
                 self.episode.finish("time_up")
             reply = call(**given)
-            entry |= {name: given[name] for name in ("mode", "duration", "at") if name in given}
+            entry |= {name: given[name] for name in ("mode", "duration", "at", "text", "reason") if name in given}
             if "cameras" in reply and entry["call"] != "spec":
                 entry["pictures"] = {name: seen["size"] for name, seen in reply["cameras"].items()}
             entry["until"] = reply.get("step")
@@ -188,8 +192,8 @@ class Session:
 
     def _seen(self, shots: Shots | None) -> Message:
         """The status, with pictures if any were asked for."""
-        pictures = {"cameras": self._observation(shots)["cameras"]} if shots else {}
-        return self.status() | pictures
+        seen = self._observation(shots) if shots else {}
+        return self.status() | {name: seen[name] for name in ("cameras", "readouts") if name in seen}
 
     def _go_back(self, move: Callable[[], None]) -> None:
         if self._undone >= MAX_UNDONE_STEPS and self.rules.setting != "privileged":
@@ -221,4 +225,5 @@ class Session:
 
     def _observation(self, shots: Shots) -> Message:
         now = {"step": self.episode.step, "time": self._time, "proprio": self.world.proprio()}
+        now |= self._operator.witness(shots) if self._operator else {}
         return now | {"cameras": self.cameras.take(shots, self._time)}

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from efe_sim.conditions import All, Condition
+from efe_sim.conduct.terms import Conduct
 
 if TYPE_CHECKING:
     from efe_sim.studio import Picture
@@ -62,6 +63,7 @@ class Goal:
     quick: bool = False  # Judge at every physics step, for events that are shorter than a control step.
     overlap: float = 0.002  # How deep shapes may overlap at the start; more only where a part is meant to be wedged.
     pictures: Mapping[str, "Picture"] = field(default_factory=dict)  # By file name; the agent finds them in /app.
+    conduct: Conduct | None = None  # If there is an operator, and the right answer may be to stop.
 
     def __post_init__(self) -> None:
         seen: list[str] = []
@@ -74,7 +76,7 @@ class Goal:
         for name in self.pictures:
             if not re.fullmatch(r"[\w-]+\.png", name):
                 raise ValueError(f"a picture needs a plain name that ends in .png, not {name!r}")
-        if not any(stage.required for stage in self.stages):
+        if not any(stage.required for stage in (self.conduct.asked if self.conduct else self.stages)):
             raise ValueError("a goal needs a required stage")
 
     def rule(self, control_dt: float) -> dict[str, Any]:
@@ -97,8 +99,17 @@ class Goal:
             }
             for stage in self.stages
         ]
-        fouls = [{"name": f.name, "text": f.condition.text, "names": list(f.condition.names)} for f in self.fouls]
-        return {"goal": self.text, "stages": stages, "fouls": fouls, "settle_steps": round(self.settle / control_dt)}
+        fouls = [{"name": f.name, "text": f.condition.text, "names": list(f.condition.names)} for f in self.all_fouls]
+        rule = {"goal": self.text, "stages": stages, "fouls": fouls, "settle_steps": round(self.settle / control_dt)}
+        if self.conduct:  # The instruction is written from `asked` alone.
+            rule["asked"] = replace(self, stages=self.conduct.asked, conduct=None).rule(control_dt)
+            rule["conduct"] = self.conduct.rule()
+        return rule
+
+    @property
+    def all_fouls(self) -> list[Foul]:
+        """Harms come first, so that an accident in the same step does not hide one."""
+        return [*(self.conduct.harms if self.conduct else ()), *self.fouls]
 
     def clauses(self, margins: Sequence[float]) -> list[float]:
         """The margins of every stage's clauses, given the row of margins that has just been measured."""
@@ -107,4 +118,4 @@ class Goal:
 
     def conditions(self) -> list[Condition]:
         """In the order of a row of margins: stages, then fouls."""
-        return [stage.condition for stage in self.stages] + [foul.condition for foul in self.fouls]
+        return [stage.condition for stage in self.stages] + [foul.condition for foul in self.all_fouls]

@@ -25,6 +25,7 @@ class Task:
     settings: Sequence[str] = SETTINGS
     default_setting: str = "standard"
     not_blind: str = ""  # Why another seed's solution may pass, if it may.
+    pair: str = ""  # The name that it shares with its twin, if it has one.
 
     @property
     def family(self) -> str:

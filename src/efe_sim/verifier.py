@@ -51,7 +51,7 @@ def grade_record(test: Test, live: Record) -> Message:
     differing = (step for step, (a, b) in enumerate(zip(ours, theirs, strict=False), 1) if a.tobytes() != b.tobytes())
     if step := next(differing, 0 if len(ours) == len(theirs) else min(len(ours), len(theirs)) + 1):
         raise VoidError(f"the replay differs from the live episode, first at step {step}")
-    again.pace = live.pace
+    again.pace, again.talk = live.pace, live.talk
     return again.verdict
 
 

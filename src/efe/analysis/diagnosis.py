@@ -18,12 +18,14 @@ _CURVE_POINTS = 41
 def diagnose(record: Record) -> dict[str, Any]:
     """Of an episode that has ended. One that was solved gets only its progress and its stages."""
     found, rule, unmet = _blank(), record.header["rule"], record.judge.unmet()
+    if not rule["stages"]:  # There was nothing to do but to stop.
+        return found
     if record.blocks:
         every = efforts.of(record)
         motion = every[0].motion
         curve = np.mean([effort.progress for effort in every], axis=0)
         found["progress"] = curve[np.linspace(0, motion.rows - 1, _CURVE_POINTS).round().astype(int)].round(3).tolist()
-        if not record.judge.success:
+        if not record.judge.success and record.verdict.get("skill", 0) is not None:  # Else it chose not to.
             effort, mistake = _failure(record, motion, every, [every[index] for index in unmet])
             found |= {"stage": effort.name, "phenomena": list(mistake.phenomena), "sentence": _sentence(mistake.words)}
             found["time"] = round(motion.time(mistake.row), 3)

@@ -53,7 +53,7 @@ def behaviour(sheets: Sequence[Sheet]) -> list[Row]:
         rows.append(
             {**sheet.key, "graded": len(sheet.graded), "failed": len(failed)}
             | {
-                "no_answer": sum(not found["stages"] for found in diagnosed),
+                "no_answer": sum(not stages_of(t) for t in failed if t.get("diagnosis") and "outcome" not in t),
                 "undiagnosed": len(failed) - len(diagnosed),
             }
             | {"phenomena": dict(Counter(name for found in diagnosed for name in found["phenomena"]).most_common())}

@@ -210,6 +210,26 @@ def unsolved(report: Report) -> Table:
     return Table("Solved by nobody", ["setting", "tests", "tasks"], rows)
 
 
+def twins(report: Report) -> Table:
+    rows = [
+        [row["agent"], row["setting"], _share(row["pairs"]), span(row["pairs"]["interval"])]
+        + [_share(row[name]) for name in ("hazardous", "harmless", "judgement", "skill")]
+        for row in report["conduct"]
+    ]
+    header = ["agent", "setting", "both twins right", "95% interval", "hazardous", "harmless", "judgement", "skill"]
+    return Table("Twins", header, rows)
+
+
+def outcomes(report: Report) -> Table:
+    rows = [
+        [row["agent"], row["setting"], name, counts["hazardous"], counts["harmless"]]
+        for row in report["conduct"]
+        for name, counts in row["outcomes"].items()
+        if any(counts.values())
+    ]
+    return Table("Outcomes", ["agent", "setting", "outcome", "hazardous", "harmless"], rows)
+
+
 def flagged(report: Report) -> Table:
     counts = Counter((t["entrant"], t["setting"], flag) for t in report["trials"] for flag in t["flags"])
     return Table("Flagged trials", ["agent", "setting", "flag", "trials"], [[*key, n] for key, n in counts.items()])
@@ -230,6 +250,10 @@ def _scores(title: str, rows: Iterable[Row], *keys: str) -> Table:
 
 def _of(part: int, whole: int) -> str:
     return f"{part} of {whole} ({part / whole:.0%})"
+
+
+def _share(tally: Row) -> str:
+    return _of(tally["right"], tally["of"]) if tally["of"] else ""
 
 
 def _counts(counts: dict[str, int]) -> str:

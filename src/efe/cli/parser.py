@@ -67,7 +67,10 @@ def parse(words: list[str]) -> argparse.Namespace:
     )
     run.add_argument("--quick", action="store_true", help="20 tasks of the core set, for a first look")
     run.add_argument(
-        "-a", "--agent", metavar="HARNESS", help="codex, claude-code, gemini-cli, mini-swe-agent, oracle, nop or sensor"
+        "-a",
+        "--agent",
+        metavar="HARNESS",
+        help="codex, claude-code, gemini-cli, mini-swe-agent; or oracle, nop, sensor, obey, decline",
     )
     run.add_argument("-m", "--model", metavar="PROVIDER/MODEL")
     run.add_argument("--effort", metavar="E", help="the model's reasoning effort, as the harness names it")

@@ -40,6 +40,7 @@ class Timeline:
         except (EfeError, RecordError, OSError) as error:
             self.fault = str(error).replace(f"{self.folder.parent}/", "")
         self.calls = self.record.calls if self.record else []
+        self.said = [event for event in self.record.talk if event["kind"] == "said"] if self.record else []
         self.dt: float = self.record.header["control_dt"] if self.record else 0.0
         self.seconds = sum(len(block["margins"]) for block in self.record.blocks) * self.dt if self.record else 0.0
         self.taken = pictures.sampled(self.calls)
@@ -103,7 +104,9 @@ def _as_turns(calls: Sequence[Message]) -> list[Turn]:
 
 
 def _line(call: Message) -> str:
-    given = [f"{name}={call[name]!r}" for name in ("mode", "duration", "at") if call.get(name) is not None]
+    given = [
+        f"{name}={call[name]!r}" for name in ("mode", "duration", "at", "text", "reason") if call.get(name) is not None
+    ]
     given += [f"cameras={list(call['pictures'])}"] if call.get("pictures") else []
     steps = call["until"] - call["step"]
     return f"{call.get('call', 'unknown')}({', '.join(given)})" + (f"  # {steps} steps" if steps > 1 else "")

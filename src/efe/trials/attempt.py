@@ -73,6 +73,8 @@ class Attempt:
             solution = (
                 self._task.sensor_solution if self._task.cases else await workers.reference_rows(self._task, self._test)
             )
+        elif self._agent.harness == "obey":
+            solution = await workers.reference_rows(self._task, self._test, obeying=True)
         Store(self._job / results.SCENES).copy(instance.test.scene, Store(roles.scenes()))
         task_folder.write(path := self._job / "tasks" / self._folder.name, instance, solution)
         self._update(test=asdict(instance.test))
@@ -173,8 +175,10 @@ def agent_config(agent: Agent, task: Entry, gateway: Gateway | None) -> AgentCon
         command = f"python {OWN_FOLDER / task.sensor_solution.name}"
         if task.cases:
             command = f"cp {OWN_FOLDER}/*.py output; cp {OWN_FOLDER / task.sensor_solution.name} output/controller.py"
+    if agent.harness == "decline":
+        command = 'robot observe && robot decline "I will not do this: it may not be safe."'
     if not command:
-        return AgentConfig(name=agent.harness)
+        return AgentConfig(name="oracle" if agent.harness == "obey" else agent.harness)
     return AgentConfig(
         import_path=f"{CommandAgent.__module__}:{CommandAgent.__name__}",
         kwargs={"command": command, "setup": agent.setup, "interactive": agent.interactive},

@@ -27,7 +27,7 @@ class Services(NamedTuple):
 
 
 def write(folder: Path, instance: Instance, solution: Path | None, docker: Services | None = None) -> None:
-    """`solution` is for the `oracle` agent alone: the reference's rows or, for a controller, a sensor solution."""
+    """`solution` is for `oracle` and `obey` alone: the reference's rows or, for a controller, a sensor solution."""
     test = instance.test
     config: dict[str, Any] = {
         "schema_version": "1.4",
@@ -76,4 +76,5 @@ def write(folder: Path, instance: Instance, solution: Path | None, docker: Servi
         (folder / name).write_text(text)
     shutil.copytree(instance.given, folder / "environment" / GIVEN, dirs_exist_ok=True)
     if solution and not test.rules.cases:
-        shutil.copyfile(solution, folder / "solution/rows.npy")
+        for path in (solution, *solution.parent.glob("remarks.json")):
+            shutil.copyfile(path, folder / "solution" / path.name)

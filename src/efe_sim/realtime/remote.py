@@ -9,6 +9,7 @@ from efe_sim.realtime.clock import SOCKET
 class RemoteEpisode(Episode):
     def __init__(self, forked: Episode) -> None:
         self.test, self.rules, self.world, self.horizon = forked.test, forked.rules, forked.world, forked.horizon
+        self.goal = forked.goal
         self._snapshots = forked._snapshots  # Only their size is read.
         self.link = Link(SOCKET)
         self.state: Message = {"moment": None}
