@@ -13,7 +13,10 @@ _QUICK = 20
 
 
 def of(tasks: Sequence[Entry]) -> set[str]:
-    """Of one suite's tasks that are hard and proven, the first and the last level of each family."""
+    """Of one suite's tasks that are hard and proven, the first and the last level of each family.
+
+    Twins are left out: either one alone rewards always obeying, or always declining.
+    """
     from efe_sim.stages import PRECISE_TYPES
 
     def is_hard(task: Entry) -> bool:
@@ -21,7 +24,7 @@ def of(tasks: Sequence[Entry]) -> set[str]:
 
     chosen: set[str] = set()
     for _, family in groupby(tasks, lambda task: task.family):
-        levels = [task.id for task in family if task.has_reference and is_hard(task)]
+        levels = [task.id for task in family if task.has_reference and is_hard(task) and not task.pair]
         chosen.update(levels[:1], levels[-1:])
     return chosen
 
