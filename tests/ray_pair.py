@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import secrets
 import signal
 import socket
 import struct
@@ -16,7 +17,7 @@ import psutil
 from ray.cluster_utils import Cluster
 
 SPOOL = Path(sys.argv[1])
-SLEEPER = ["metaworld/push", "-k", "3", "--agent-cmd", "sleep 4", "--agent-env", "KEY=not-for-any-log"]
+SLEEPER = ["metaworld/push", "-k", "3", "-n", "1", "--agent-cmd", "sleep 2", "--agent-env", "KEY=not-for-any-log"]
 
 
 def start(folder, *words):
@@ -45,17 +46,19 @@ def graded(folder):
 
 
 fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH14x", b"lo", 0x41))  # Brings loopback up.
-os.environ |= {"RAY_USAGE_STATS_ENABLED": "0"}
 with tempfile.TemporaryDirectory(prefix="ray") as logs:
+    os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_TMPDIR": logs, "RAY_AUTH_TOKEN": secrets.token_hex()}
     node = {"num_cpus": 2, "object_store_memory": 100 << 20, "node_ip_address": "127.0.0.1"}
-    cluster = Cluster(True, head_node_args=node | {"include_dashboard": False, "temp_dir": logs})
+    cluster = Cluster(True, head_node_args=node | {"include_dashboard": False})
     try:
         cluster.add_node(**node)
         found = {"sample": json.loads(start("sample", *sys.argv[2:], "-a", "oracle").communicate()[0])["trials"]}
 
         driver = start("killed", *SLEEPER)
         until(sitting)[0].send_signal(signal.SIGKILL)
+        until(lambda: any("node_error" in path.read_text() for path in Path("killed").glob("*/trial.json")))
         found["before"] = until(lambda: graded("killed"))
+        until(sitting)
         driver.send_signal(signal.SIGSTOP)  # So that a trial ends on its node and is not taken.
         spool = SPOOL / json.loads(Path("killed/job.json").read_text())["id"]
         found["spooled"] = until(lambda: [name for each in spool.glob("*") for name in graded(each)])

@@ -30,10 +30,11 @@ def shuffled(items):
 @cache
 def suites():
     """Those that changed come first."""
-    paths, others = changed(), [suite for suite in catalogue.suites().values() if suite.name not in ALWAYS]
+    paths, homes = changed(), {"cluster": [ROOT / "src/efe/cluster"]}  # Ray's test takes as long as a suite's.
+    for name, suite in catalogue.suites().items():
+        homes[name] = [suite.folder, suite.sealed, ROOT / "tests/inside" / name]
 
-    def untouched(suite):
-        folders = suite.folder, suite.sealed, ROOT / "tests/inside" / suite.name
-        return not any(path.is_relative_to(folder) for path in paths for folder in folders)
+    def untouched(name):
+        return not any(path.is_relative_to(folder) for path in paths for folder in homes[name])
 
-    return ALWAYS | {suite.name for suite in sorted(shuffled(others), key=untouched)[:MORE]}
+    return ALWAYS | set(sorted(shuffled(sorted(homes.keys() - ALWAYS)), key=untouched)[:MORE])

@@ -28,6 +28,7 @@ def local(efe, agent="oracle"):
     return verdicts(efe.json("run", *SAMPLE, "-a", agent, "-o", agent)["trials"])
 
 
+@pytest.mark.suite("cluster")
 def test_a_ray_cluster_agrees_and_survives_a_killed_worker_and_driver(efe):
     expected, script = local(efe), Path(__file__).with_name("ray_pair.py")
     command = ["unshare", "--map-root-user", "--net", sys.executable, script, cache.root() / "spool", *SAMPLE]

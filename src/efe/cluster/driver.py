@@ -14,7 +14,7 @@ from typing import Any
 
 from efe import results
 from efe.agent import Agent
-from efe.cluster import node
+from efe.cluster import node, spool
 from efe.errors import EfeError, UsageError
 from efe.gateway.ledger import Purse
 from efe.sandbox import container, gpu
@@ -98,10 +98,10 @@ class Cluster:
         async with self._collecting:
             for each in _nodes():
                 with suppress(RayError):
-                    for name in await _on(each, node.ended, self._job):
+                    for name in await _on(each, spool.ended, self._job):
                         if not (self._folder / name).exists():
-                            await asyncio.to_thread(self._unpack, name, await _on(each, node.packed, self._job, name))
-                        await _on(each, node.discard, self._job, name)
+                            await asyncio.to_thread(self._unpack, name, await _on(each, spool.packed, self._job, name))
+                        await _on(each, spool.discard, self._job, name)
 
     def _unpack(self, name: str, packed: bytes) -> None:
         with tempfile.TemporaryDirectory(prefix=".", dir=self._folder) as aside:

@@ -1,9 +1,7 @@
-"""What runs on a node. A trial lies in the node's spool, as a job of its own, until the driver has taken it."""
+"""Runs one trial on a node."""
 
 import asyncio
-import io
 import os
-import tarfile
 import tempfile
 import uuid
 from collections.abc import Awaitable, Callable, Iterator
@@ -14,11 +12,12 @@ from time import sleep
 
 from filelock import FileLock, Timeout
 
-from efe import cache, catalogue, jobs, results
+from efe import catalogue, jobs, results
 from efe.agent import Agent
+from efe.cluster import spool
 from efe.errors import EfeError
 from efe.gateway.ledger import Purse
-from efe.sandbox import container, cores, gpu, scratch
+from efe.sandbox import container, cores, gpu
 from efe.trials.attempt import Attempt
 from efe_sim.rules import Test
 
@@ -45,7 +44,7 @@ def sit(order: Order, spend: Spend) -> None:
     if agent.folder and not agent.folder.is_dir():
         raise EfeError(f"this node has no {agent.folder}; --agent-dir must be on every node")
     os.environ |= {container.ENVIRONMENT_VARIABLE: order.environment, gpu.VARIABLE: "1" * order.gpu}
-    (folder := _spool(order.job) / order.name).mkdir(parents=True, exist_ok=True)
+    (folder := spool.of(order.job) / order.name).mkdir(parents=True, exist_ok=True)
 
     async def keep_accounts() -> None:
         purse, told = order.purse, order.purse.spent
@@ -70,31 +69,6 @@ def sit(order: Order, spend: Spend) -> None:
         asyncio.run(jobs.ready(agent, [jobs.Planned(task, order.test, 1)], folder))
         with _own_cores(order.cores) as own, jobs.without_secrets():
             asyncio.run(run(own))
-
-
-def ended(job: str) -> list[str]:
-    """The names of the trials in the spool that no process is running."""
-    names = []
-    for folder in _spool(job).glob("*/"):
-        with suppress(Timeout), FileLock(folder / results.LOCK_FILE, timeout=0):
-            names.append(folder.name)
-    return names
-
-
-def packed(job: str, name: str) -> bytes:
-    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w") as archive:
-        archive.add(_spool(job) / name, ".")
-    return file.getvalue()
-
-
-def discard(job: str, name: str) -> None:
-    scratch.remove(_spool(job) / name)
-    with suppress(OSError):
-        _spool(job).rmdir()
-
-
-def _spool(job: str) -> Path:
-    return cache.root() / "spool" / job
 
 
 @contextmanager

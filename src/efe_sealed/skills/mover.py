@@ -64,6 +64,11 @@ class Mover:
     def tool(self) -> Array:
         return tool_frame(self.world.data, self.arm.thing)
 
+    @property
+    def aim(self) -> Array:
+        """Where the tool has been told to be."""
+        return self._pose(self.row)
+
     def reach(self, options: Sequence[Sequence[Via]], touch: Collection[Thing] = (), rounds: int = 40) -> list[Array]:
         """Go to the first pose of an option whose straight lines on from there are all clear too.
 
@@ -109,10 +114,10 @@ class Mover:
     def planned(self, *poses: Array, touch: Collection[Thing] = ()) -> Array:
         """The rows for `along`."""
         self.space.refresh(self.carried, touch)
-        return np.vstack(self.lines([Via(pose) for pose in (self._pose(self.row), *poses)], self.row))
+        return np.vstack(self.lines([Via(pose) for pose in (self.aim, *poses)], self.row))
 
     def shift(self, by: geometry.Vector, touch: Collection[Thing] = (), speed: float = 0.2) -> None:
-        self.along(geometry.pose(by) @ self._pose(self.row), touch=touch, speed=speed)
+        self.along(geometry.pose(by) @ self.aim, touch=touch, speed=speed)
 
     def go(self, goal: Array) -> None:
         """To a row, around whatever is in the way. A base does its driving with the arm still, if it can."""

@@ -29,7 +29,7 @@ def measured(rgb: Array, lens: seeing.Lens, colour: str) -> tuple[Array, float]:
     border = lens.on_plane(seeing.coloured(rgb, colour), FRONT)
     red, green, blue = rgb.transpose(2, 0, 1) + 1.0
     ground = lens.on_plane(np.argwhere((abs(blue / red - 0.77) < 0.05) & (green / red > 0.87))[:, ::-1], FRONT)
-    ground = ground[np.linalg.norm(ground - border.mean(axis=0), axis=1) < 0.1]
+    ground = ground[np.linalg.norm(ground - np.median(border, axis=0), axis=1) < 0.1]
     angle = seeing.direction(ground)
     return ground.mean(axis=0) + NAIL * np.array([-math.sin(angle), math.cos(angle)]), angle
 
@@ -44,19 +44,20 @@ def finger(nail: Array, side: float, angle: float, below: float) -> Array:
     return nail + np.array([(cos, -sin), (sin, cos)]) @ (0.055 * side, -0.12 - below)
 
 
-goal, aside = seeing.goal(), np.array([0.45, -0.1])
-wanted, lens, rgb = lens_of(goal), lens_of(first.rgb), first.rgb
+goal, aside = seeing.goal(), [*robot.status().proprio["joint_pos"], 0]
+wanted, lens = lens_of(goal), lens_of(first.rgb)
 for colour in ("red", "green", "blue"):
     if len(seeing.coloured(goal, colour)) < 300:
         continue
-    target, (nail, angle) = measured(goal, wanted, colour)[1], measured(rgb, lens, colour)
+    target, (nail, angle) = measured(goal, wanted, colour)[1], measured(first.rgb, lens, colour)
     gaps = {1.0: 0.02, -1.0: 0.02}  # On each side, the finger's middle is less than this below the edge that it pushes.
     for _ in range(8):
         side = math.copysign(1, target - angle)
         start, end = finger(nail, side, angle, 0.035), finger(nail, side, target, gaps[side])
         for point, back, seconds in (start, 0.12, 2), (start, 0.028, 0.8), (end, 0.028, 1.5), (start, 0.12, 1):
             move([point], back, seconds)
-        move([aside], 0.25, 2)
+        move([start], 0.25, 1)
+        robot.act([aside], mode="joint_position", duration=2)
         rgb = robot.observe(["board"]).cameras["board"].rgb
         angle = measured(rgb, lens, colour)[1]
         if abs(short := (target - angle) * side) < 0.014:
