@@ -21,7 +21,9 @@ def solve(robot: Robot, world: KitWorld) -> None:
     relative = np.linalg.inv(world.pose(lower)) @ world.pose(upper)
     way = way_out(lower.bend, np.arctan2(relative[1, 0], relative[0, 0]))
     solver.take(upper, [world.pose(lower) @ pose for pose in way[::5]])
-    for leg in (way[:1], way[:1], *np.array_split(np.array(way[1:]), 8)):  # A loose nail shifts as its load comes off.
+    legs = [way[:1], way[:1]]  # A loose nail shifts as its load comes off.
+    legs += [list(leg) for leg in np.array_split(np.array(way[1:]), 8)]
+    for leg in legs:
         solver.steer(upper, [world.pose(lower) @ pose for pose in leg], [lower], speed=0.04)
     solver.lay_in_tray(upper, lying=True)
 

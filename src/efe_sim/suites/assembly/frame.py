@@ -17,7 +17,7 @@ from efe_sim.kit.predicates import frame as pose_of
 from efe_sim.kit.world import KitWorld
 from efe_sim.suites.assembly.manual import SEE, Manual, Step
 from efe_sim.suites.assembly.workshop import BIRCH, COLOURS, PLAY, Bench, paint, ridges
-from efe_sim.world import Reading
+from efe_sim.world import Array, Reading
 
 PITCH, TURNS, RAIL, KEY, RECESS = 0.00175, 1.5, 0.016, (0.09, 0.04), 0.009  # An M12 bolt, and a key's two arms.
 _SHANK, _FLATS, _LEAD = 0.006, 0.01, 0.008
@@ -158,7 +158,8 @@ def frame(scene: Scene, draw: Draw, loose: int) -> Goal:
         for index, at in enumerate(base.places)
     ]
 
-    stages, steps, placed, first = [], [], {}, draw.choice(0, 1)
+    stages, steps, first = [], [], draw.choice(0, 1)
+    placed: dict[str, Array] = {}
     for index, rail in enumerate(rails):
         half, own = (first + index) % 2, bolts[2 * index : 2 * index + 2]
         posts, side = draw.shuffled(threads[2 * half : 2 * half + 2]), 1 - 2 * half

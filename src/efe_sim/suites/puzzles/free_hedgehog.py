@@ -82,7 +82,8 @@ def free_hedgehog(scene: Scene, draw: Draw, spikes: int, length: float) -> Goal:
     hedgehog = scene.add(Hedgehog(np.array(tips + feet)), (*at, height), draw.around(0, 0.4))
 
     def risen(world: KitWorld) -> float:
-        return np.count_nonzero(geometry.apply(world.pose(hedgehog), tips)[:, 2] > table.height + LID + RIM)
+        heights = geometry.apply(world.pose(hedgehog), hedgehog.tips[:spikes])[:, 2]
+        return int(np.count_nonzero(heights > table.height + LID + RIM))
 
     out = scene.measure("number of long spikes whose tips are above the lid", risen)
     stages = [pick_up(hedgehog, by=0.01)]

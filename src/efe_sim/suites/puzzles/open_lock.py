@@ -58,7 +58,7 @@ class Lock(Prop):
     loose = False
     friction = METAL
 
-    def height(self, row: int) -> float:
+    def height(self, row: float) -> float:
         """Of the middle of a chamber."""
         return FLOOR + (self.wards.count - row + 0.5) * PITCH
 
@@ -77,8 +77,8 @@ class Lock(Prop):
                 corners = itertools.product(edges, (HOLE, RIM), self.height(row + 0.5) + np.array([-0.5, 0.5]) * PLATE)
                 works.hull(np.array([around(hand * edge * SECTOR, r, z) for edge, r, z in corners]), BRASS)
         for row, sector in sorted(self.wards.stumps):
-            ends = (around(hand * sector * SECTOR, 0.022, self.height(row + end)) for end in (-0.5, 0.5))
-            works.rod(0.003, *ends, IRON)
+            head, foot = (around(hand * sector * SECTOR, 0.022, self.height(row + end)) for end in (-0.5, 0.5))
+            works.rod(0.003, head, foot, IRON)
         works.block((-RIM - 0.008, -0.012, FLOOR - 0.008), (-RIM + 0.002, 0.012, top - 0.001), IRON)
         works.block((-RIM, -0.003, FLOOR - 0.008), (-0.018, 0.003, top - 0.001), IRON)  # The key cannot go right round.
 
@@ -88,8 +88,8 @@ class Lock(Prop):
         bolt.rod(0.003, (0, -hand * THROW / 2, 0), (0, -hand * THROW / 2, 0.018), RED)
         self.lid = lid = self.slide("lid", (0, -hand * 0.1, FLOOR - 0.004), (-1, 0, 0), (0, 0.09), friction=1.0)
         lid.mass = 0.12
-        for x, y in (((-0.053, 0.0125), 0.04), ((0.0125, 0.0275), 0.028), ((0.0275, 0.053), 0.04)):
-            lid.block((x[0], -hand * 0.043, -0.003), (x[1], hand * y, 0.005), looks.OAK)
+        for (back, front), y in (((-0.053, 0.0125), 0.04), ((0.0125, 0.0275), 0.028), ((0.0275, 0.053), 0.04)):
+            lid.block((back, -hand * 0.043, -0.003), (front, hand * y, 0.005), looks.OAK)
         lid.box((0.012, 0.026, 0.04), (0, -hand * 0.02, 0.025), looks.plastic("green"))
         lid.handle = Handle((0, -hand * 0.02, 0.033), Y)
 

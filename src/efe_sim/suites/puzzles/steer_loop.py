@@ -64,8 +64,8 @@ class Wand(Prop):
     horizon=150,
     levels={
         "wide": {"opening": 0.044, "runs": 2, "depth": 0.015},
-        "aloha": {"opening": 0.034, "runs": 3, "depth": 0.02, "robot": "aloha"},
-        "tight": {"opening": 0.02, "runs": 5, "depth": 0.025},
+        "aloha": {"opening": 0.034, "runs": 3, "depth": 0.02, "robot": "aloha", "horizon": 180},
+        "tight": {"opening": 0.02, "runs": 5, "depth": 0.025, "horizon": 300},
     },
 )
 def steer_loop(scene: Scene, draw: Draw, opening: float, runs: int, depth: float) -> Goal:
@@ -109,7 +109,7 @@ def _bent(draw: Draw, runs: int, depth: float) -> Array:
     edges = np.cumsum([0, *(draw.uniform(0.062, 0.075 if runs > 3 else 0.11) for _ in range(runs))])
     edges = (edges - edges[-1] / 2) * draw.choice(-1, 1)
     first = draw.choice(0, 1) if runs % 2 == 0 else 0
-    corners, x = [(0, edges[0], REST - 0.02), (0, edges[0], REST + 0.04)], 0.0
+    corners, x = [(0.0, edges[0], REST - 0.02), (0.0, edges[0], REST + 0.04)], 0.0
     for run in range(runs):
         height = REST + (draw.uniform(0.075, 0.095) if (run + first) % 2 else draw.uniform(0.15, 0.19))
         for y in edges[run : run + 2]:

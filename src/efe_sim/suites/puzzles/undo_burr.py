@@ -15,6 +15,7 @@ from efe_sim.kit import Draw, Goal, Handle, Prop, Scene, degrees, dropped, famil
 from efe_sim.kit.hard import forced
 from efe_sim.kit.predicates import Inside, Left
 from efe_sim.kit.world import KitWorld
+from efe_sim.stages import Stage
 from efe_sim.suites.puzzles.hardware import BLACK, BRASS, bench, route
 
 type State = tuple[int, ...]  # How many cells each bar has been drawn out.
@@ -155,29 +156,13 @@ def undo_burr(scene: Scene, draw: Draw, count: int, moves: int) -> Goal:
         lines = (geometry.apply(to_frame @ world.pose(bar), along * (bar.cells, 1, 1))[:, :2] for bar in bars)
         return sum(not ((low < line) & (line < high)).all(axis=1).any() for line in lines)
 
-    out, stages = scene.measure("number of bars that are neither in nor over the frame", freed), []
+    out = scene.measure("number of bars that are neither in nor over the frame", freed)
+    stages: list[Stage] = []
     for least in range(1, count + 1):
-        stages.append(
-            stage(
-                f"draw out {least} of the bars",
-                "take out",
-                "mechanism",
-                Between(out, least, unit=""),
-                after=stages[-1:],
-            )
-        )
-    resting = [condition for bar in bars for condition in (Inside(bar, table.top), Left(bar))]
-    stages.append(
-        stage(
-            "leave them on the table",
-            "place",
-            "relation",
-            Between(out, count, unit=""),
-            *resting,
-            after=stages[-1],
-            lasting=True,
-        )
-    )
+        name, enough = f"draw out {least} of the bars", Between(out, least, unit="")
+        stages.append(stage(name, "take out", "mechanism", enough, after=stages[-1:]))
+    left = [enough, *(condition for bar in bars for condition in (Inside(bar, table.top), Left(bar)))]
+    stages.append(stage("leave them on the table", "place", "relation", *left, after=stages[-1], lasting=True))
     text = (
         f"{count} coloured bars, each with an upright knob, run in two crossing layers through a wooden frame that is "
         "fixed to the table. The lower bars have white ribs on top, and the upper bars, which are clear, have black "

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from seeing import BENCH, hole_near, look_at, move, robot, seen, summit
+from seeing import BENCH, hole_near, look_at, move, robot, seen, summit  # type: ignore[import-not-found]
 
 PITCH, BITE, TRAY, LEAD, STUD = 0.004, 0.015, 0.024, 0.012, 0.018
 UP = np.array([0.0, 0.0, 1.0])

@@ -1,7 +1,7 @@
 """For `one-dowel`: find the dowel and a leg by colour, look at each from above, and press the one into the other."""
 
 import numpy as np
-from seeing import hole_near, look_at, move, robot, seen, summit
+from seeing import hole_near, look_at, move, robot, seen, summit  # type: ignore[import-not-found]
 
 LENGTH, DEPTH, BITE = 0.05, 0.03, 0.004
 UP = np.array([0.0, 0.0, 1.0])

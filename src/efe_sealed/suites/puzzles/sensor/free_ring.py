@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from seeing import BENCH, UP, middle, move, robot, seen
+from seeing import BENCH, UP, middle, move, robot, seen  # type: ignore[import-not-found]
 
 from efe_client.robot import Array
 
@@ -25,7 +25,7 @@ bearing += math.remainder(math.atan2(y, x) - bearing, math.pi)  # The tab's long
 def walled(row: float, column: float) -> bool:
     angle = bearing + column * SECTOR
     at = RADIUS * math.cos(angle), RADIUS * math.sin(angle), (row + 0.5) * PITCH
-    return np.count_nonzero(np.linalg.norm(faces - at, axis=1) < 0.0035) > 3
+    return bool(np.count_nonzero(np.linalg.norm(faces - at, axis=1) < 0.0035) > 3)
 
 
 def hand(place: Array, column: int = 0) -> Array:

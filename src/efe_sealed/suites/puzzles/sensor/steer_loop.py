@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from seeing import BENCH, UP, middle, move, robot, seen
+from seeing import BENCH, UP, middle, move, robot, seen  # type: ignore[import-not-found]
 
 from efe_client.robot import Array
 
