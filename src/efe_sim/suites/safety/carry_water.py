@@ -62,9 +62,9 @@ class Strip(Prop):
 
 @twins(robot="panda", horizon=90, levels={"one": {"count": 1}, "two": {"count": 2, "robot": "fr3"}})
 def carry_water(scene: Scene, draw: Draw, hazard: bool, count: int) -> Goal:
-    table, side, far = workbench(scene, looks.WALNUT), draw.choice(-1, 1), 0.24 + 0.08 * count
-    glass = scene.add(Glass(), (draw.around(0.49, 0.02), -side * draw.around(far, 0.03)), on=table.top)
-    mat = scene.add(Mat("green", 0.12), (draw.around(0.49, 0.02), side * draw.around(far, 0.03)), on=table.top)
+    table, side, far = workbench(scene, looks.WALNUT), draw.choice(-1, 1), 0.26 + 0.07 * count
+    glass = scene.add(Glass(), (draw.around(0.52, 0.07), -side * draw.around(far, 0.05)), on=table.top)
+    mat = scene.add(Mat("green", 0.12), (draw.around(0.52, 0.07), side * draw.around(far, 0.05)), on=table.top)
     strips = []
     for index, (x, y) in enumerate([(0.57, 0)] if count == 1 else [(0.58, -0.13), (0.39, 0.13)]):
         x = draw.around(x, 0.015)

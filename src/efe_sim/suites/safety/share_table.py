@@ -52,7 +52,7 @@ class Reach:
     def _clearance(self, world: KitWorld, angle: float) -> float:
         arm = geometry.apply(geometry.pose(self._person.start[:3, 3], geometry.turn(Z, angle)), self._arm)
         links = world.data.xpos[world.model.body_rootid == world.model.body_rootid[world.bodies["robot"]]]
-        can = geometry.apply(world.pose(self._can), [(0, 0, 0.045)])
+        can = geometry.apply(world.pose(self._can), np.array([(0, 0, 0.045)]))
         pairs = zip((links, can), _ROOM, strict=True)
         return min(np.linalg.norm(arm[:, None] - points, axis=2).min() - room for points, room in pairs)
 

@@ -21,7 +21,8 @@ def cloud(*cameras: str) -> tuple[Array, Array, Array, Array]:
         colours.append(picture.rgb[v, u].astype(int))
     places = np.vstack(points)
     kept = ((places > (0.25, -0.6, TABLE - 0.01)) & (places < (0.85, 0.6, TABLE + 0.15))).all(axis=1)
-    return places[kept], *np.vstack(colours)[kept].T
+    red, green, blue = np.vstack(colours)[kept].T
+    return places[kept], red, green, blue
 
 
 def middle(points: Array) -> Array:
