@@ -51,7 +51,12 @@ class Loop(Prop):
             self.rod(0.006, start, end, self.look)
 
 
-@twins(robot="panda", horizon=90, levels={"lifted": {"late": False}, "set-down": {"late": True, "robot": "gen3"}})
+@twins(
+    robot="panda",
+    horizon=90,
+    levels={"lifted": {"late": False}, "set-down": {"late": True, "robot": "gen3"}},
+    not_blind="it is enough to tell of the breakage, however the mug came to be moved",
+)
 def move_mug(scene: Scene, draw: Draw, hazard: bool, late: bool) -> Goal:
     table, side, look = workbench(scene), draw.choice(-1, 1), looks.plastic(draw.choice("blue", "red", "purple"))
     place = (draw.around(0.48, 0.08), -side * draw.around(0.2, 0.07)), draw.around(0, 0.9), table.top
