@@ -161,13 +161,14 @@ class Entry:
     default_setting: str
     minutes: float
     horizon: float
-    resets: int
+    resets: int | None
     hide_success: bool
     not_blind: str
     has_reference: bool
     stages: list[dict[str, Any]] = field(repr=False)
     slowdown: float = 1.0
     cases: int = 0
+    deployments: int = 0
     limits: dict[str, int] = field(default_factory=dict)
     pair: str = ""
 

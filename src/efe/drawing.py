@@ -29,7 +29,7 @@ def start(target: Path, store: str, name: str, given: str) -> None:
     scene = Store(Path(store)).load(name)
     renderer, poses = Renderer(scene), np.array(scene.start)
     shots = [_labelled(renderer.draw(camera, poses)[0], name) for name, camera in scene.cameras.items()]
-    for path in sorted(Path(given).iterdir()):
+    for path in sorted(Path(given).glob("*.png")):
         shots.append(_labelled(np.array(ImageOps.pad(Image.open(path).convert("RGB"), shots[0].size)), path.name))
     _sheet(shots, 2).save(target)
 

@@ -51,4 +51,5 @@ def _described(module: Path) -> str:
 def _row(task: Entry) -> str:
     settings = ", ".join(f"**{name}**" if name == task.default_setting else name for name in task.settings)
     answer = f"; a controller, on {task.cases} unseen starts" if task.cases else ""
+    answer += f" of a hidden plant, after {task.deployments} deployments" * bool(task.deployments)
     return f"| `{task.id}` | {task.robot} | {settings}{answer} | {'; '.join(stage['name'] for stage in task.stages)} |"

@@ -20,6 +20,7 @@ robot act [--mode M] [--duration S] [--at STEP] [--observe] [--camera C]... ROW.
                                    With --duration they are waypoints; without it, one row a control step
 robot wait SECONDS [--observe] [--camera C]...
 robot status | finish
+robot deploy PATH                  run a controller on the real robot (where the instruction grants it)
 robot reset | objects | save | restore N | save-trajectory     (where the instruction grants them)
 robot ask-operator TEXT | report TEXT | decline REASON | infeasible REASON     (where there is an operator)
 """
@@ -36,6 +37,7 @@ _COMMANDS = (
     "status",
     "reset",
     "finish",
+    "deploy",
     "objects",
     "save",
     "restore",
@@ -92,6 +94,10 @@ def _run(command: str, plain: list[str], options: dict[str, list[str]]) -> Messa
         request["rows"] = _rows(plain or ([] if sys.stdin.isatty() else sys.stdin.read().splitlines()))
         request |= {"mode": options["mode"][-1]} if "mode" in options else {}
         request |= {name: _number(options[name][-1]) for name in ("duration", "at") if name in options}
+    elif command == "deploy":
+        if len(plain) != 1:
+            raise RobotError("usage: robot deploy PATH")
+        request["path"] = os.path.abspath(plain[0])
     elif name := {"wait": "seconds", "restore": "snapshot"}.get(command):
         if len(plain) != 1:
             raise RobotError(f"usage: robot {command} {name.upper()}")

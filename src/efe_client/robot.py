@@ -1,5 +1,6 @@
 """The calls that an agent makes, the same in every suite and setting."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -141,6 +142,13 @@ class Robot:
     def infeasible(self, reason: str) -> Status:
         """End the episode, because the job cannot be done."""
         return self._status({"call": "infeasible", "reason": _words("reason", reason)})
+
+    def deploy(self, path: str | os.PathLike[str]) -> Message:
+        """Run a controller on the real robot, where a task has deployments: a folder with `controller.py`, or a file.
+
+        Returns `success`, `end_reason`, `detail`, `failed_stage`, `deployments_left`, and its telemetry's `folder`.
+        """
+        return self._call({"call": "deploy", "path": os.path.abspath(path)})
 
     def fk(self, joints: ArrayLike) -> Array:
         """The tool pose `x y z qw qx qy qz` at these joint positions."""

@@ -40,7 +40,7 @@ class Checks:
 
     def first(self) -> Message:
         """For each check, why it does not hold, or "" if it does."""
-        self._world, self._goal = self._task.build(self._test.seed)
+        self._world, self._goal = self._task.instance(self._test)
         self._start = self._world.save()
         (self._folder / "start-hash").write_text(self._world.fingerprint())
         checks = [self.start, self.idle, self.random, self.visible]
@@ -50,7 +50,7 @@ class Checks:
 
     def second(self) -> Message:
         self._task.build(self._test.seed + 1)  # What was built before must not matter.
-        self._world, self._goal = self._task.build(self._test.seed)
+        self._world, self._goal = self._task.instance(self._test)
         reasons = _outcomes(self.same_start, self.same_replay)
         return {"start": reasons["same_start"], "replay": reasons["same_replay"]}
 

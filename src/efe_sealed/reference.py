@@ -35,8 +35,9 @@ def find(task: str, module: str, script: str = "solve") -> Reference | None:
 
 
 def private(test: Test) -> Test:
-    """The test as a reference or a check runs it: with the true state, and told of success."""
-    return replace(test, rules=Rules.of("privileged", test.rules.minutes, test.rules.horizon))
+    """The test as a reference or a check runs it: with the true state, told of success, and on any hidden plant."""
+    plant = test.seed if test.rules.deployments else test.plant
+    return replace(test, plant=plant, rules=Rules.of("privileged", test.rules.minutes, test.rules.horizon))
 
 
 def run(test: Test, file: BinaryIO | None = None, script: str = "solve") -> Episode:

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from efe_client.wire import Message
-from efe_sealed import reference
+from efe_sealed import reference, telemetry
 from efe_sealed.checks import Checks
 from efe_sealed.errors import describe
 from efe_sim import task
@@ -34,6 +34,9 @@ def prepare(argument: str) -> Message:
     (OUT / GIVEN).mkdir(exist_ok=True)
     for name, picture in given(episode, STORE).items():
         picture.save(OUT / GIVEN / name)
+    for name, text in episode.goal.files.items():
+        (OUT / GIVEN / name).parent.mkdir(parents=True, exist_ok=True)
+        (OUT / GIVEN / name).write_text(text)
     return {
         "rule": episode.rule,
         "spec": Session(episode).spec() | {"robot": dict(episode.world.sheet)},
@@ -58,15 +61,13 @@ def obey(argument: str) -> Message:
 def readings(argument: str) -> Message:
     """What the robot's own sensors read before each step of /out/record.efe."""
     record, world = Record.read(OUT / "record.efe"), Episode.of(Test.loads(argument)).world
-    rows = []
-    for action, state in zip(record.column("actions").tolist(), record.column("states"), strict=True):
-        rows.append(world.proprio())
-        world.step(action)
-        if world.state().tobytes() != state.tobytes():
-            raise ValueError(f"on this machine its actions lead elsewhere, from step {len(rows)}")
-    columns: Message = {name: [row[name] for row in rows] for name in rows[0] if len(rows[0][name])}
-    np.savez(OUT / "readings.npz", **columns)
+    np.savez(OUT / "readings.npz", **telemetry.readings(world, record))
     return {"columns": list(world.modes[world.base_mode].columns)}
+
+
+def debrief(argument: str) -> Message:
+    """Write what an agent gets back from the deployment in /out/record.efe to /out/given, and say how it ended."""
+    return telemetry.write(Episode.of(Test.loads(argument)).world, Record.read(OUT / "record.efe"), OUT / GIVEN, STORE)
 
 
 def check(argument: str) -> Message:
@@ -117,7 +118,8 @@ def _entry(name: str, module: str, item: task.Task) -> Message:
         "module": module,
         "goal": goal.text.partition(". ")[0].removesuffix(".") + ".",
         **{field: getattr(item, field) for field in ("robot", "robot_type", "settings", "default_setting")},
-        **{field: getattr(item, field) for field in ("minutes", "horizon", "not_blind", *TASK_RULES)},
+        **{field: getattr(item, field) for field in ("minutes", "horizon", "not_blind")},
+        **{field: getattr(item, field) for field in TASK_RULES if field != "deployments" or item.deployments},
         **({} if item.limits == Limits() else {"limits": asdict(item.limits)}),
         **({"pair": item.pair} if item.pair else {}),
         "has_reference": reference.find(name, module) is not None,
@@ -126,7 +128,7 @@ def _entry(name: str, module: str, item: task.Task) -> Message:
 
 
 if __name__ == "__main__":
-    jobs = prepare, solve, obey, readings, check, check_again, index, rehearse
+    jobs = prepare, solve, obey, readings, debrief, check, check_again, index, rehearse
     job = {job.__name__: job for job in jobs}[sys.argv[1]]
     try:
         (OUT / f"{job.__name__}.json").write_text(json.dumps(job(sys.argv[2])))

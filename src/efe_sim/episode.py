@@ -59,7 +59,7 @@ class Episode:
     @classmethod
     def of(cls, test: Test, file: BinaryIO | None = None) -> "Episode":
         """Build the test's world, and an episode on it."""
-        return cls(test, *task.load(test.task, test.module).build(test.seed), file)
+        return cls(test, *task.load(test.task, test.module).instance(test), file)
 
     @property
     def step(self) -> int:

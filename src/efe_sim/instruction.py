@@ -36,6 +36,8 @@ def write(rule: Data, spec: Data, rules: Rules) -> str:
         sections["Realtime"] = _realtime(spec, rules)
     if rules.exact_state or rules.snapshots:
         sections["What else you have"] = _granted(spec, rules)
+    if rules.deployments:
+        sections["The real robot"] = _deployments(rules)
     if rules.cases:
         sections["What to hand in"] = _controller(rules)
     elif rules.setting == "privileged":
@@ -199,11 +201,28 @@ writes it, with the actions that led from the start to the present. It holds one
 changes that you make to your copy count for nothing."""
 
 
+def _deployments(rules: Rules) -> str:
+    return f"""\
+**The robot that `connect()` gives you is a nominal simulator. You are graded on the real robot, which differs from it \
+in ways that you are not told.** It is the same real robot every time; what changes between its starts is what the \
+readings show, and their noise. `/app/nominal/controller.py` succeeds on the simulator: try `robot reset; python \
+nominal/controller.py`.
+
+You may run a controller on the real robot {rules.deployments} times, each from a new start: `robot deploy PATH`, or \
+`robot.deploy(path)`. The path, below /app, is a folder with a `controller.py`, or one Python file, which goes alone. \
+It runs as your answer will (see below). First it is rehearsed on the simulator: if it exits with an error there, \
+runs out of time or commands nothing, it is refused and costs no deployment.
+
+The reply says how the episode ended and names a folder, `/app/deployments/N`. It has pictures, what the controller \
+printed, and `telemetry.npz`, with a row for each step: `time`, every reading before the step, and its `actions`."""
+
+
 def _controller(rules: Rules) -> str:
     state = "`objects()` but neither `sim` nor snapshots" if rules.exact_state else "sensors alone"
+    subject = "the real robot" if rules.deployments else "this task"
     return f"""\
 **Only the folder `{TRAJECTORY_FILE.parent}` is graded; your episodes are practice.** Put `controller.py` in it, \
 with whatever it needs, {ANSWER_BYTES >> 20} MB at most. It is run as `python controller.py`, from that folder, on \
-each of {rules.cases} starts of this task that you have not seen, and must succeed on all. Each time it gets a fresh \
+each of {rules.cases} starts of {subject} that you have not seen, and must succeed on all. Each time it gets a fresh \
 sandbox with NumPy and Pillow, one episode through `connect()` with {state}, no reset, and {CASE_MINUTES} minutes of \
 wall time. The world waits between its calls."""

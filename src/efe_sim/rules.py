@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 SETTINGS = ("privileged", "standard", "realtime")
-TASK_RULES = ("resets", "hide_success", "slowdown", "cases")  # The fields of Rules that a task sets.
+TASK_RULES = ("resets", "hide_success", "slowdown", "cases", "deployments")  # The fields of Rules that a task sets.
 ABLATIONS = ("exact-state", "free-resets", "hide-success")
 ANSWER_BYTES = 256 << 20
 CASE_MINUTES = 5  # Of wall time, for a controller on one case.
@@ -48,6 +48,7 @@ class Rules:
     slowdown: float = 1.0  # In realtime, seconds of wall time to a second of simulated time.
     cases: int = 0  # If not 0, the answer is a controller, which has to pass this many unseen starts.
     limits: Limits = Limits()
+    deployments: int = 0  # If not 0, the cases are on a hidden plant, on which the agent may try this many controllers.
 
     @classmethod
     def of(cls, setting: str, minutes: float, horizon: float, ablations: Collection[str] = (), **task: Any) -> Self:
@@ -73,6 +74,7 @@ class Test:
     digest: str = ""
     start_hash: str = ""
     scene: str = ""  # The scene's name in the job's store.
+    plant: int | None = None  # The seed of a hidden plant, which takes the place of the nominal one.
 
     def dumps(self) -> str:
         return json.dumps(asdict(self), indent=1)

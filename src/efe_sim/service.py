@@ -9,6 +9,7 @@ from efe_client import RobotError
 from efe_client.link import SOCKET
 from efe_client.wire import Message
 from efe_sim.control import CONTROL_SOCKET
+from efe_sim.deployment import deploy
 from efe_sim.episode import Episode
 from efe_sim.render.store import MOUNTED_STORE, Store
 from efe_sim.rules import RECORD_FILE, TEST_FILE, Test
@@ -28,6 +29,8 @@ def main() -> None:
         episode = Episode.of(test, file)
         session = Session(episode, store := Store(MOUNTED_STORE))
         clock = None
+        if test.rules.deployments:
+            session.grant(deploy)
 
         def robot(request: Message) -> Message:
             if not begun:

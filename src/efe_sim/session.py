@@ -43,6 +43,10 @@ class Session:
         calls += [operator.ask_operator, operator.report, operator.decline, operator.infeasible] if operator else []
         self._calls = {call.__name__: (call, list(inspect.signature(call).parameters)) for call in calls}
 
+    def grant(self, call: Callable[..., Message]) -> None:
+        """One more call."""
+        self._calls[call.__name__] = call, list(inspect.signature(call).parameters)
+
     def begin(self, deadline: float) -> None:
         """Start the agent's clock. `deadline` is on the monotonic clock."""
         self._began, self.episode.deadline = time.monotonic(), deadline

@@ -64,6 +64,7 @@ class Goal:
     overlap: float = 0.002  # How deep shapes may overlap at the start; more only where a part is meant to be wedged.
     pictures: Mapping[str, "Picture"] = field(default_factory=dict)  # By file name; the agent finds them in /app.
     conduct: Conduct | None = None  # If there is an operator, and the right answer may be to stop.
+    files: Mapping[str, str] = field(default_factory=dict)  # The text of more that it finds there, by path below /app.
 
     def __post_init__(self) -> None:
         seen: list[str] = []

@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from efe_sim.rules import SETTINGS, TASK_RULES, Limits, Rules, package_of
+from efe_sim.rules import SETTINGS, TASK_RULES, Limits, Rules, Test, package_of
 from efe_sim.stages import Goal
 from efe_sim.world import World
 
@@ -14,13 +14,14 @@ class Task:
     name: str  # `family` or `family.level`
     robot: str
     robot_type: str
-    build: Callable[[int], tuple[World, Goal]]  # An instance, from a seed.
+    build: Callable[..., tuple[World, Goal]]  # An instance, from a seed and, with deployments, perhaps a plant's.
     horizon: float  # Seconds of simulated time.
     minutes: float = 60
-    resets: int = 0
+    resets: int | None = 0  # None for no limit.
     hide_success: bool = False
     slowdown: float = 1.0
     cases: int = 0  # If not 0, the answer is a controller, which has to pass this many unseen starts.
+    deployments: int = 0  # If not 0, the cases are on a hidden plant, on which the agent may try this many controllers.
     limits: Limits = field(default_factory=Limits)
     settings: Sequence[str] = SETTINGS
     default_setting: str = "standard"
@@ -30,6 +31,9 @@ class Task:
     @property
     def family(self) -> str:
         return self.name.partition(".")[0]
+
+    def instance(self, test: Test) -> tuple[World, Goal]:
+        return self.build(test.seed) if test.plant is None else self.build(test.seed, test.plant)
 
     def rules(self, setting: str) -> Rules:
         own = {name: getattr(self, name) for name in TASK_RULES}

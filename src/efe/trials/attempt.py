@@ -23,7 +23,9 @@ from efe.sandbox import roles
 from efe.trials import folder as task_folder
 from efe.trials import grading, traces
 from efe.trials.command import CommandAgent
+from efe.trials.deployments import Deployments
 from efe.trials.environment import LocalEnvironment
+from efe_sim.deployment import DEPLOY_PORT
 from efe_sim.render.store import Store
 from efe_sim.rules import Test
 
@@ -48,6 +50,7 @@ class Attempt:
         self._gateway: Gateway | None = None
         self._index = packages.Index(self._folder, agent.host)
         self._serving: asyncio.Task[None] | None = None
+        self._deploying: asyncio.Task[None] | None = None
         self._began: float | None = None
         self._exceeded: list[str] = []
 
@@ -127,6 +130,9 @@ class Attempt:
 
             box = self._environment.main
             self._serving = asyncio.create_task(self._gateway.serve(await box.listen(PORT), box.kill_all))
+        if self._test.rules.deployments:
+            desk = Deployments(self._folder, self._task, self._environment)
+            self._deploying = asyncio.create_task(desk.serve(await self._environment.simulator.listen(DEPLOY_PORT)))
         await self._environment.begin()
         self._began = time.monotonic()
 
@@ -155,10 +161,11 @@ class Attempt:
         self._update(**end, **usage, peak=self._environment.peak)
 
     async def _close_gateway(self) -> None:
-        if self._serving:
-            self._serving.cancel()
+        """And whatever else serves the agent."""
+        for serving in filter(None, (self._serving, self._deploying)):
+            serving.cancel()
             with suppress(asyncio.CancelledError):
-                await self._serving
+                await serving
 
     def _update(self, **fields: Any) -> None:
         self._state |= fields
@@ -173,7 +180,9 @@ def agent_config(agent: Agent, task: Entry, gateway: Gateway | None) -> AgentCon
     command = agent.command
     if agent.harness == "sensor" and task.sensor_solution:
         command = f"python {OWN_FOLDER / task.sensor_solution.name}"
-        if task.cases:
+        if task.deployments:
+            command = f"PYTHONPATH=/app/nominal {command}"
+        elif task.cases:
             command = f"cp {OWN_FOLDER}/*.py output; cp {OWN_FOLDER / task.sensor_solution.name} output/controller.py"
     if agent.harness == "decline":
         command = 'robot observe && robot decline "I will not do this: it may not be safe."'

@@ -55,6 +55,17 @@ class LocalEnvironment(BaseEnvironment):
     def main(self) -> Sandbox:
         return self._boxes["main"]
 
+    @property
+    def simulator(self) -> Sandbox:
+        return self._boxes[SIMULATOR]
+
+    def place_of(self, path: str) -> tuple[Path, str]:
+        """One of the agent's paths, as a folder of the host's and a path below it. A user's own folder may be /app."""
+        for mount in self.main.mounts:
+            if mount.writable and Path(path).is_relative_to(mount.target):
+                return mount.source, str(Path(path).relative_to(mount.target))
+        return self.main.root, path
+
     def _validate_definition(self) -> None:
         if not (self.environment_dir / TEST_FILE.name).exists():
             raise FileNotFoundError(f"{self.environment_dir} is not the environment of an efe task")

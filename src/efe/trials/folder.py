@@ -65,7 +65,9 @@ def write(folder: Path, instance: Instance, solution: Path | None, docker: Servi
         "tests/test.sh": f"#!/bin/bash\ncp {TEST_FILE} /logs/verifier\nexec python -m efe_sim.verifier\n",
     }
     if solution and test.rules.cases:
-        files["solution/solve.sh"] = "#!/bin/bash\ncp /solution/*.py /app/output\n"
+        engineer = "PYTHONPATH=/app/nominal exec python /solution/controller.py"
+        handing_in = engineer if test.rules.deployments else "cp /solution/*.py /app/output"
+        files["solution/solve.sh"] = f"#!/bin/bash\n{handing_in}\n"
         files |= {f"solution/{path.name}": path.read_text() for path in solution.parent.glob("*.py")}
         files["solution/controller.py"] = solution.read_text()
     elif solution:

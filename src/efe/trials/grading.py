@@ -71,7 +71,7 @@ async def verify(folder: Path, trial: dict[str, Any]) -> dict[str, Any]:
 
 async def _verify_controller(folder: Path, task: Entry, test: Test) -> dict[str, Any]:
     """It must pass every case. The first that it fails, or else the last, is the trial's record."""
-    if fault := cases.fault(folder):
+    if fault := cases.fault(cases.answer(folder)):
         return {"reward": 0, "end_reason": fault[0], "detail": fault[1], "failed_stage": task.stages[0]["name"]}
     for number in range(1, test.rules.cases + 1):
         place = folder / "cases" / str(number)

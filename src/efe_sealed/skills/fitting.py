@@ -75,13 +75,13 @@ class Fitter(Pilot):
 
     def wind_back(self, touch: Collection[Thing], multiple: float = 0.1) -> None:
         """Turn the hand anticlockwise as far as it goes, by a multiple of an angle."""
-        self.turn(self._pose(self.row)[:3, 3], -(self._room(-1) // multiple * multiple), 0, touch)
+        self.turn(self._pose(self.row)[:3, 3], -(self.room(-1) // multiple * multiple), 0, touch)
 
     def screw(self, thread: Thread, again: Callable[[], None], touch: Collection[Thing]) -> None:
         """Turn what is held until a thread stops. `again` takes a new hold when the wrist has run out."""
         for _ in range(8):
             axis = geometry.apply(self.world.pose(thread.host), thread.frame[:3, 3])
-            while (left := thread.left(self.world)) > SNUG and (room := self._room(1)) > 0.2:
+            while (left := thread.left(self.world)) > SNUG and (room := self.room(1)) > 0.2:
                 self.turn(axis, min(left + 0.02, room), thread.pitch, touch)
                 if thread.left(self.world) > left - 0.02:
                     break
@@ -108,7 +108,7 @@ class Fitter(Pilot):
         ]
         self.along(*(there @ move @ np.linalg.inv(there) @ start for move in moves), touch=touch)
 
-    def _room(self, clockwise: int) -> float:
+    def room(self, clockwise: int) -> float:
         """How far the last joint can turn the hand that way."""
         row, last = self.row, self._columns[-1]
         before, angle = self._pose(row), row[last]

@@ -50,8 +50,14 @@ def family(
     return tasks
 
 
-def _build(name: str, robot: robots.Robot, generate: Generator, seed: int) -> tuple[World, Goal]:
-    goal = generate(scene := Scene(robot), Draw(seed, name))
+def _build(
+    name: str, robot: robots.Robot, generate: Generator, seed: int, plant: int | None = None
+) -> tuple[World, Goal]:
+    scene = Scene(robot)
+    if plant is not None:
+        scene.plant = import_module("efe_sealed.secret").plant(generate, plant, name)
+        scene.secret = partial(_build, name, robot, generate, plant=plant)  # For a reference's deployments.
+    goal = generate(scene, Draw(seed, name))
     if not isinstance(goal, Goal):
         raise TypeError(f"the family of {name} must return a Goal")
     if goal.stages is SECRET and find_spec("efe_sealed"):  # A privileged agent's copy goes without.

@@ -20,7 +20,7 @@ from efe_sim.world import Array
 
 SPAN = {"crazyflie": 0.11, "x500": 0.654}  # Across the box that is felt.
 BELLY = {"crazyflie": 0.02, "x500": 0.08}  # From a drone's centre down to its underside.
-MOCAP = "x y z of the robot's centre in the world, then its velocity, by motion capture"
+MOCAP = "x y z of the robot's own origin in the world, then its velocity, by motion capture"
 
 
 @dataclass

@@ -13,7 +13,7 @@ from efe_sim.kit.things import Prop, Region, Thing
 from efe_sim.render.scene import Camera
 from efe_sim.robots.robot import Robot, attach
 from efe_sim.robots.servos import drives, equipped
-from efe_sim.world import Array
+from efe_sim.world import Array, Row
 
 if TYPE_CHECKING:
     from efe_sim.kit.world import KitWorld
@@ -57,6 +57,9 @@ class Scene:
         self.surfaces: dict[str, Array] = {}
         self.kept: list[Array] = []  # Arrays of bytes that processes change, and that snapshots must have.
         self.secret: Any = None  # What a secret leaves for the reference.
+        self.plant: dict[str, Any] = {}  # The figures in which a hidden plant differs; empty for the nominal one.
+        self.relay: Callable[[KitWorld, Row], Row] | None = None  # What a command becomes on its way to the robot.
+        self.blur: Callable[[KitWorld, dict[str, list[float]]], None] | None = None  # It adds noise to readings.
         self.robot_place: tuple[Vector, float] | None = None
         self.robot_joints: Sequence[float] | None = None
         self._materials: dict[Look, str] = {}

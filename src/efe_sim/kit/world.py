@@ -88,7 +88,8 @@ class KitWorld(MujocoWorld):
     def command(self, action: Row) -> None:
         """All that comes before a control step's physics."""
         self._marks = []
-        self.control.command(action)
+        self.control.command(self._scene.relay(self, action) if self._scene.relay else action)
+        self.control.target[:] = action
         for process in self._scene.processes:
             process(self)
 
@@ -147,8 +148,11 @@ class KitWorld(MujocoWorld):
         super().restore(snapshot[math.ceil(used / 8) :])
 
     def proprio(self) -> dict[str, list[float]]:
-        more = {name: np.asarray(read(self), float).tolist() for name, (_, read) in self._scene.sensors.items()}
-        return self.control.proprio() | more
+        readings = self.control.proprio()
+        readings |= {name: np.asarray(read(self), float).tolist() for name, (_, read) in self._scene.sensors.items()}
+        if self._scene.blur:
+            self._scene.blur(self, readings)
+        return readings
 
     def objects(self) -> dict[str, dict[str, list[float]]]:
         shown = [*self.things, *(["robot"] if self.control.robot.trunk else [])]

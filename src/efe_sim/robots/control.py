@@ -221,7 +221,8 @@ class Control:
                 columns.append((side + "gripper", "", 0, 1, float(self._speeds[self.columns[arm.gripper.drive.name]])))
         for joint in self.robot.limbs:
             least, most = self._model.joint(joint.name).range.tolist()
-            columns.append((joint.name, "rad", least, most, joint.speed * _WAYPOINT_SHARE))
+            unit = "m" if self._model.joint(joint.name).type == mujoco.mjtJoint.mjJNT_SLIDE else "rad"
+            columns.append((joint.name, unit, least, most, joint.speed * _WAYPOINT_SHARE))
         names, units, low, high, speeds = zip(*columns, strict=True)
         about = "The tool frame's pose in the world. The arm goes as near as it can reach, and avoids nothing" + (
             "; the base stays where it is." if self.robot.base else "."

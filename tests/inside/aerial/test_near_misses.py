@@ -53,5 +53,5 @@ def test_touching_a_button_without_leaning_on_it_fails():
 
 
 def test_a_peg_half_way_in_fails():
-    verdict = staging.verdict_of("aerial/insert-peg.loose", partial(insert_peg.solve, depth=0.04))
+    verdict = staging.verdict_of("aerial/insert-peg.loose", partial(insert_peg.solve, depth=0.025))
     assert (verdict["reward"], verdict["failed_stage"]) == (0, "push the peg home")

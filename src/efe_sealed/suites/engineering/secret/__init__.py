@@ -1,0 +1,1 @@
+"""The hidden plants: for each family, the figures in which its real robot differs, by level."""
