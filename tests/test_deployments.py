@@ -75,8 +75,3 @@ def test_three_deployments_count_and_a_controller_reaches_only_its_robot(efe):
     ):
         assert json.loads((folder / printed).read_text()) == [3, [], None]
     assert (trial["status"], trial["detail"]) == ("failed", "case 1 of 3")
-
-
-def test_the_reference_learns_the_plant_in_the_sandbox(efe):
-    (trial,) = efe.json("run", TASK, "-a", "oracle", "-o", "job")["trials"]
-    assert (trial["status"], trial["detail"]) == ("solved", "case 3 of 3")

@@ -56,7 +56,7 @@ class Balance(Prop):
 
 @family(
     robot="panda",
-    horizon=180,
+    horizon=120,
     hide_success=True,
     levels={"alike": {"kinds": 1, "each": 6}, "mixed": {"kinds": 3, "each": 3}},
     **RULES,
