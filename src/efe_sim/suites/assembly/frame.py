@@ -138,7 +138,7 @@ class Apart:
     levels={
         "one-bolt": {"loose": 0},
         "one-rail": {"loose": 1, "robot": "fr3", "horizon": 270},
-        "whole": {"loose": 2, "horizon": 420},
+        "whole": {"loose": 2, "horizon": 600},
     },
 )
 def frame(scene: Scene, draw: Draw, loose: int) -> Goal:

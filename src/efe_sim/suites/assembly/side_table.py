@@ -62,7 +62,7 @@ class Tabletop(Prop):
         "one-leg": {"loose": 1, "fitted": 0},
         "two-legs": {"loose": 2, "fitted": 0, "robot": "aloha", "horizon": 180},
         "last-leg": {"loose": 1, "fitted": 3, "horizon": 180},
-        "whole": {"loose": 4, "fitted": 0, "horizon": 360},
+        "whole": {"loose": 4, "fitted": 0, "horizon": 480},
     },
 )
 def side_table(scene: Scene, draw: Draw, loose: int, fitted: int) -> Goal:
