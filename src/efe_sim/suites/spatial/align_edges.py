@@ -17,7 +17,7 @@ class Titled(Prop):
     title: str
     colour: str
     mass: float | None
-    friction = 0.3
+    friction = 0.2
 
     def build(self) -> None:
         length, width, height = self.size
@@ -38,7 +38,7 @@ class Titled(Prop):
 def align_edges(scene: Scene, draw: Draw, book: bool = False, other_view: bool = False) -> Goal:
     bench = workbench(scene, looks.STONE)
     low = Table((-0.17, 0.17), (-0.23, 0.23), 0.1, looks.OAK, "low table")
-    low.friction = 0.3
+    low.friction = 0.2
     scene.add(low, (draw.around(0.48, 0.015), draw.around(0, 0.1)), draw.around(0, 0.3), bench.top)
     low.box((0.008, 0.461, 0.036), (0.1665, 0, 0.0825), looks.plastic("white"), solid=False)
     size, title, mass = ((0.2, 0.14, 0.025), "ATLAS", 0.4) if book else ((0.12, 0.05, 0.04), "TEA", 0.12)

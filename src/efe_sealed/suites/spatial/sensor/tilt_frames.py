@@ -29,7 +29,7 @@ def measured(rgb: Array, lens: seeing.Lens, colour: str) -> tuple[Array, float]:
     border = lens.on_plane(seeing.coloured(rgb, colour), FRONT)
     red, green, blue = rgb.transpose(2, 0, 1) + 1.0
     ground = lens.on_plane(np.argwhere((abs(blue / red - 0.77) < 0.05) & (green / red > 0.87))[:, ::-1], FRONT)
-    ground = ground[np.linalg.norm(ground - np.median(border, axis=0), axis=1) < 0.1]
+    ground = ground[np.linalg.norm(ground - np.percentile(border, (2, 98), axis=0).mean(axis=0), axis=1) < 0.125]
     angle = seeing.direction(ground)
     return ground.mean(axis=0) + NAIL * np.array([-math.sin(angle), math.cos(angle)]), angle
 
