@@ -35,8 +35,8 @@ class Guard(Prop):
         _ring(self, _RADIUS - 0.004, _RADIUS, 0, _WIRE, looks.ENAMEL)
         _ring(self, 0.049, 0.051, 0.002, _WIRE, looks.ENAMEL)
         for x, y in polygon(1, 28):
-            ends = [(x * r, y * r, 0.003) for r in (self.hub, _RADIUS - 0.002)]
-            self.cylinder(0.0008, *ends, looks.ENAMEL, solid=False)
+            inner, outer = ((x * r, y * r, 0.003) for r in (self.hub, _RADIUS - 0.002))
+            self.cylinder(0.0008, inner, outer, looks.ENAMEL, solid=False)
 
 
 def _head(fan: Thing, height: float, tilt: float, heading: float) -> Thing:
