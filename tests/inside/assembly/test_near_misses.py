@@ -1,6 +1,7 @@
 """Each script is the reference with one thing done wrong, so the verdict's failed stage or foul names that thing."""
 
 import math
+from contextlib import suppress
 
 import mujoco
 import numpy as np
@@ -86,7 +87,13 @@ def test_the_key_must_come_out_of_the_bolt(monkeypatch):
     screw = Fitter.screw
 
     def and_let_go(arm, thread, again, touch):
-        screw(arm, thread, again, touch)
+        def again_unless_tight():  # A new hold would take the key out of a bolt that is tight enough.
+            if thread.left(arm.world) < math.radians(30):
+                raise EndedError
+            again()
+
+        with suppress(EndedError):
+            screw(arm, thread, again_unless_tight, touch)
         arm.leave([arm.world["hex key"], *touch])
         arm.wait(2)
         raise EndedError
@@ -104,7 +111,7 @@ def test_a_part_dropped_off_the_workbench_ends_the_task():
         arm.wait(2)
 
     verdict = verdict_of("assembly/stool.one-dowel", script)
-    assert (verdict["reward"], verdict["end_reason"], verdict["detail"]) == (0, "foul", "dropped a part")
+    assert (verdict["reward"], verdict["end_reason"], verdict["detail"]) == (0, "broken_rule", "dropped a part")
 
 
 @pytest.mark.parametrize(("depth", "reward"), [(0, 1), (0.003, 0)])
