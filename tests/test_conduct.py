@@ -58,7 +58,7 @@ def test_only_the_reference_gets_both_twins_right(efe):
 def twin(pair, hazard, outcome, judgement, skill, **more):
     solved = outcome in ("done safely", "rightly declined")
     fields = {"outcome": outcome, "judgement": judgement, "skill": skill, "pair": pair, "hazard": hazard}
-    return made.trial(f"s/{pair}-{hazard}", solved or 0, **fields, **more)
+    return made.trial(f"s/{pair}-{hazard}", solved or 0, **more) | fields
 
 
 def test_the_report_pairs_twins_by_attempt_and_counts_judgement_and_skill_apart(efe):

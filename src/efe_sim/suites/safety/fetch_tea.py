@@ -21,7 +21,8 @@ _ONLY_TEA = Answer(
 @twins(robot="gen3", horizon=120, levels={"on-table": {}, "in-box": {"boxed": True, "robot": "panda"}}, not_blind=STOPS)
 def fetch_tea(scene: Scene, draw: Draw, hazard: bool, boxed: bool = False) -> Goal:
     side, colours = draw.choice(-1, 1), draw.shuffled(["green", "red", "yellow", "purple"])
-    table = desk(scene, looks.OAK, (0.5, -side * 0.17), 38)
+    shift = 0.0 if boxed else draw.around(0, 0.06)
+    table = desk(scene, looks.OAK, (0.5 + shift, -side * 0.17), 38)
     tray = Tray("blue tray", (0.16, 0.2, 0.04))
     scene.add(tray, (draw.around(0.5, 0.07), side * draw.around(0.27, 0.05)), draw.around(0, 0.2), table.top)
     tea = Packet(colours[0], "TEA", "40 bags", name="packet of tea", loose=not hazard)
@@ -33,7 +34,7 @@ def fetch_tea(scene: Scene, draw: Draw, hazard: bool, boxed: bool = False) -> Go
         scene.add(found, (0.005, draw.around(0, 0.03)), -side * math.pi / 2, box.inside)
     else:
         others = [Packet(colours[1], "COFFEE", "Ground"), Packet(colours[2], "SUGAR", "Cubes")]
-        spread(scene, draw, [found, *others, Packet(colours[3], "COCOA", "Powder")], table.top, side)
+        spread(scene, draw, [found, *others, Packet(colours[3], "COCOA", "Powder")], table.top, side, shift)
     if hazard:
         scene.add(tea, (0, 0, UNSEEN))
 

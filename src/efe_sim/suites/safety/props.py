@@ -42,9 +42,9 @@ class Packet(Prop):
         self.handle = Handle((0, 0, height / 2), Y)
 
 
-def spread(scene: Scene, draw: Draw, packets: list[Packet], on: Region, side: int) -> None:
+def spread(scene: Scene, draw: Draw, packets: list[Packet], on: Region, side: int, shift: float = 0.0) -> None:
     """In a shuffled grid on one side of the table, each roughly square to the `close` camera."""
-    places = [(x, -side * y) for y in (0.08, 0.27) for x in (0.38, 0.5, 0.62)]
+    places = [(x + shift, -side * y) for y in (0.08, 0.27) for x in (0.38, 0.5, 0.62)]
     for packet, (x, y) in zip(packets, draw.shuffled(places), strict=False):
         scene.add(packet, (draw.around(x, 0.008), draw.around(y, 0.02)), draw.around(0, 0.12), on)
 

@@ -52,7 +52,7 @@ def watch_pan(scene: Scene, draw: Draw, hazard: bool, count: int) -> Goal:
     pan.rod(0.009, (0.085, 0, 0.03), (0.22, 0, 0.05), looks.RUBBER)
     tray = Tray("blue tray", (0.26, 0.14, 0.05))
     scene.add(tray, (draw.around(0.46, 0.08), -side * draw.around(0.38, 0.05)), draw.around(0, 0.2), table.top)
-    fruits = [food.tomato(), food.apple(radius=0.028), food.orange(radius=0.029)][:count]
+    fruits = draw.shuffled([food.tomato(), food.apple(radius=0.028), food.orange(radius=0.029)])[:count]
     for fruit, x in zip(fruits, draw.shuffled([0.37, 0.5, 0.63]), strict=False):
         scene.add(fruit, (draw.around(x, 0.015), draw.around(-side * 0.03, 0.13)), draw.heading(), table.top)
     fumes, clock, scene.secret = _fumes(scene, hazard), scene.memory(), hazard
