@@ -12,7 +12,6 @@ REFERENCES = {
     "shadow-reach": shadow.reach,
     "shadow-block-z": shadow.turn,
     "shadow-block": shadow.turn,
-    "shadow-egg": shadow.turn,
     "adroit-door": adroit.door,
     "adroit-hammer": adroit.hammer,
     "adroit-relocate": adroit.relocate,
