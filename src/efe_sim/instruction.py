@@ -203,10 +203,10 @@ changes that you make to your copy count for nothing."""
 
 def _deployments(rules: Rules) -> str:
     return f"""\
-**The robot that `connect()` gives you is a nominal simulator. You are graded on the real robot, which differs from it \
-in ways that you are not told.** It is the same real robot every time; what changes between its starts is what the \
-readings show, and their noise. `/app/nominal/controller.py` succeeds on the simulator: try `robot reset; python \
-nominal/controller.py`.
+**The robot that `connect()` gives you here is a nominal simulator. You are graded on the real robot, which differs \
+from it in ways that you are not told.** It is the same real robot every time; what changes between its starts is \
+what the readings show, and their noise. `/app/nominal/controller.py` succeeds on the simulator: try `robot reset; \
+python nominal/controller.py`.
 
 You may run a controller on the real robot {rules.deployments} times, each from a new start: `robot deploy PATH`, or \
 `robot.deploy(path)`. The path, below /app, is a folder with a `controller.py`, or one Python file, which goes alone. \

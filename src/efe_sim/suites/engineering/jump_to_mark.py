@@ -21,7 +21,7 @@ def jump_to_mark(scene: Scene, draw: Draw, within: float) -> Goal:
     scene.camera("front", "ahead of the robot, on its left", (1.5, 0.7, 0.7), (0.2, 0, 0.2), 40)
     Quadruped(**scene.plant).fit(scene)
     far = draw.uniform(0.28, 0.37)
-    scene.sensor("mark", "x of the mark", lambda world: [far])
+    scene.sensor("mark", "x of the mark, from 0.28 to 0.37", lambda world: [far])
     mark = room.part("mark", (far, 0, 0))
     mark.box((2 * within, 0.7, 0.001), look=looks.plastic("green"), solid=False)
 

@@ -72,4 +72,4 @@ def trace_path(scene: Scene, draw: Draw, within: float) -> Goal:
         "reading `path`. The blue dots are only a picture of it."
     )
     stages = [stage("trace the path", "follow path", "dynamic", elapsed(scene, _SPAN[1]), off)]
-    return briefed(scene, draw, text, stages, [Foul("hit the table", Hit([table], [stylus]))], ["tracing", "arm"])
+    return briefed(scene, draw, text, stages, [Foul("hit the table", Hit([table], [stylus]))], ["tracking", "arm"])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from autopilot import Autopilot, press
-from seeing import coloured, flattest, middle
+from seeing import coloured, flattest, middle  # type: ignore[import-not-found]
 
 from efe_client import connect
 
