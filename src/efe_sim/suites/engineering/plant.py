@@ -16,7 +16,7 @@ from efe_sim.world import Row
 
 RULES: dict[str, Any] = {"cases": 3, "deployments": 3, "resets": None, "settings": ("standard",)}
 # Standard deviations. Joints' are those of a legged robot or a car; an arm's encoders are finer.
-_NOISE = {
+_NOISE: dict[str, Any] = {
     "joint_pos": 0.002,
     "joint_vel": 0.03,
     "joint_effort": 0.4,

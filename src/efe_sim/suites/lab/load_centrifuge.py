@@ -17,7 +17,7 @@ from efe_sim.world import Array
 
 _RING, _DECK = 0.11, 0.07
 # For each level: buckets; the buckets of each balanced group; which tubes of them are in at the start; and decoys.
-_PATTERNS = {
+_PATTERNS: dict[str, tuple[int, list[tuple[int, ...]], list[int], int]] = {
     "pair": (6, [(0, 3)], [0], 2),
     "five": (12, [(0, 4, 8), (1, 7)], [0, 1], 0),
     "seven": (12, [(0, 4, 8), (1, 7), (3, 9)], [0, 7, 3], 0),

@@ -61,8 +61,8 @@ class Plate(Prop):
             self.block((sign * (x - _WALL / 2), -y - rim, 0), (sign * (x + rim), y + rim, top), CASING)
             self.block((-x, sign * (y - _WALL / 2), 0), (x, sign * (y + rim), top), CASING)
         for row in range(self.rows):
-            at = self.middle(row, 0)[0], y + rim / 2, top - 0.0004
-            self.label(string.ascii_uppercase[row], (0.008, 0.008), at, Z, X)
+            beside = self.middle(row, 0)[0], y + rim / 2, top - 0.0004
+            self.label(string.ascii_uppercase[row], (0.008, 0.008), beside, Z, X)
         for column in range(self.columns):
             self.label(str(column + 1), (0.008, 0.008), (x + rim / 2, self.middle(0, column)[1], top - 0.0004), Z, X)
 

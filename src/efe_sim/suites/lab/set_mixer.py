@@ -9,7 +9,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from efe_sim.conditions import All, Between
+from efe_sim.conditions import All, Between, Condition
 from efe_sim.kit import Draw, Foul, Goal, Handle, Prop, Scene, Thing, degrees, family, looks, press, stage
 from efe_sim.kit.geometry import X, Z
 from efe_sim.kit.predicates import Left, at
@@ -141,7 +141,7 @@ def set_mixer(scene: Scene, draw: Draw, digital: bool) -> Goal:
 
     count = scene.measure("number of dials that are wrong", wrong)
     one = stage("set a dial", "adjust pose", "information", Between(count, high=2, unit="", of=card.name))
-    right = Between(count, high=0, unit="", of=mixer.tube.name), *(Left(knob) for knob, *_ in dials)
+    right: list[Condition] = [Between(count, high=0, unit="", of=mixer.tube.name), *(Left(knob) for knob, *_ in dials)]
     every = stage("set every dial", "adjust pose", "information", *right, after=one, lasting=True)
     early = Foul("started it with a wrong setting", All(at(mixer.button, 0.003), Between(count, 1, unit="")))
     text = "Set the mixer's three dials to the values on the card, then press its green start button. " + (

@@ -22,6 +22,7 @@ class OpenTube(Prop):
     """It stands on a square foot."""
 
     name: str = "tube"
+    thread: Thread | None = None
 
     def build(self) -> None:
         glass(self, 30)

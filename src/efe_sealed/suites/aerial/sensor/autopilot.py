@@ -49,7 +49,7 @@ def attitude(lift: Array, heading: float) -> Array:
 
 def leg(start: ArrayLike, end: ArrayLike, seconds: float, first: Array = STILL, last: Array = STILL) -> Iterator[Array]:
     """For each step of a least-jerk move between two places and velocities: position and three derivatives."""
-    way, a, b = np.subtract(end, start), first * seconds, last * seconds
+    way, a, b = np.asarray(end) - np.asarray(start), first * seconds, last * seconds
     terms = np.array([start, a, 0 * a, 10 * way - 6 * a - 4 * b, 8 * a + 7 * b - 15 * way, 6 * way - 3 * (a + b)])
     shares = np.linspace(0, 1, round(seconds * 100) + 1)[1:]
     polynomial = np.polynomial.polynomial

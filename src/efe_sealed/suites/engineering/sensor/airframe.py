@@ -22,6 +22,8 @@ def _air(x: Array, speed: Array) -> Array:
 
 
 class Learnt(Quadrotor):
+    mass: float
+
     def __init__(self, robot: Robot, model: Message) -> None:
         super().__init__(robot)
         self.mass, self._cushion = model.get("mass", 1.1 * self.mass), model.get("cushion", 0)

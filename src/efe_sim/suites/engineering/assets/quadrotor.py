@@ -46,7 +46,7 @@ class Quadrotor:
         x, y, z = lift @ turn / np.linalg.norm(lift)
         error = np.array([-y, x, -np.arctan2(turn[1, 0], turn[0, 0])])
         jerk = (aim[3] + aim[2] * self.drag / self.mass) / 9.81
-        moment = self.inertia * ((80, 80, 10) * error + (13, 13, 6) * ((-jerk[1], jerk[0], 0) - imu[4:7]))
+        moment = np.array(self.inertia) * (error * (80, 80, 10) + (13, 13, 6) * ((-jerk[1], jerk[0], 0) - imu[4:7]))
         wanted = self.mixer @ np.array([z * np.linalg.norm(lift), *moment])
         self.send(self.thrusts + (wanted - self.thrusts) * self.lag / 0.03)  # Overdriven, so that they follow sooner.
 
