@@ -13,7 +13,13 @@ from efe_sim.suites.engineering.plant import RULES, blind, briefed
 _FLIGHT = 0.15  # Seconds with no foot down that make a jump.
 
 
-@family(robot=blind("go2"), horizon=3, levels={"worn": {"within": 0.015}, "uphill": {"within": 0.01}}, **RULES)
+@family(
+    robot=blind("go2"),
+    horizon=3,
+    levels={"worn": {"within": 0.015}, "uphill": {"within": 0.01}},
+    not_blind="the mark is a single number, and two starts' may lie within the tolerance; so there are five cases",
+    **RULES | {"cases": 5},
+)
 def jump_to_mark(scene: Scene, draw: Draw, within: float) -> Goal:
     room = flight.hall(scene, 2.2, 2)
     scene.place_robot()
