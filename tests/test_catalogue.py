@@ -33,3 +33,14 @@ def test_a_suites_page_is_the_catalogues(name):
     suite, docs = catalogue.suites()[name], SOURCE.parent / "docs/suites"
     assert (docs / f"{name}.md").read_text() == pages.text(suite)
     assert {path.stem for path in (docs / name).glob("*.jpg")} == {task.family for task in suite.tasks}
+
+
+def test_the_readme_has_the_catalogues_counts():
+    assert pages.counts() in (SOURCE.parent / "README.md").read_text(), "run `python -m efe.dev pages`"
+
+
+def test_the_core_set_is_proven_and_a_quick_run_is_a_part_of_it(efe):
+    core = {task["id"]: task for task in efe.json("list") if task["core"]}
+    assert 150 <= len(core) <= 250 and all(task["has_reference"] for task in core.values())
+    quick = efe.json("run", "--quick", "-a", "nop", "--dry-run")
+    assert len({trial["task"] for trial in quick["trials"]} & core.keys()) == quick["to_run"] == 20

@@ -1,7 +1,7 @@
 """For those who work on efe's own suites.
 
 python -m efe.dev index [SUITE...]    write the catalogue's index again
-python -m efe.dev pages [SUITE...]    write the pages under docs/suites again
+python -m efe.dev pages [SUITE...]    write the pages under docs/suites again, and the README's counts
 python -m efe.dev in SUITE CMD...     run CMD where references run, with the current folder as /app
 """
 
@@ -45,6 +45,7 @@ async def main(verb: str = "", *words: str) -> int:
     if verb == "pages":
         for name in words or [name for name, suite in suites.items() if suite.is_on_kit]:
             await pages.write(suites[name], catalogue.PACKAGES.parent / "docs/suites")
+        pages.write_front(catalogue.PACKAGES.parent)
         return 0
     if verb == "in" and len(words) > 1:
         return await run_in(suites[words[0]], Path.cwd(), words[1:])

@@ -2,15 +2,16 @@
 
 import ast
 import itertools
+import re
 from pathlib import Path
 
 from PIL import Image
 
-from efe import pictures, workers
+from efe import catalogue, pictures, workers
 from efe.catalogue import Entry, Suite
 from efe.sandbox import roles, scratch
 
-_PICTURE = (400, 300)
+_PICTURE, _TILE = (400, 300), (240, 180)
 
 
 def text(suite: Suite) -> str:
@@ -42,6 +43,32 @@ async def write(suite: Suite, folder: Path) -> None:
         pictures.run("views", drawn, roles.scenes(), instance.test.scene)
         small = Image.open(drawn / "first.jpg").resize(_PICTURE, Image.Resampling.LANCZOS)
         small.save(folder / suite.name / f"{task.family}.jpg", quality=82)
+
+
+def counts() -> str:
+    """The README's sentence."""
+    tasks = catalogue.everything()
+    families, robots = {(task.suite, task.family) for task in tasks}, {task.robot for task in tasks}
+    return (
+        f"{len(tasks)} tasks in {len(families)} families and {len({task.suite for task in tasks})} suites, on "
+        f"{len(robots)} robots and rigs. {sum(task.has_reference for task in tasks)} have a reference solution, and "
+        f"{sum(task.core for task in tasks)} make up the core set."
+    )
+
+
+def write_front(root: Path) -> None:
+    """The README's counts, and its picture: the first three families of each of our own suites."""
+    readme = root / "README.md"
+    readme.write_text(re.sub(r"(?m)^\d+ tasks in .*$", counts(), readme.read_text()))
+    shown = [path for folder in sorted(root.glob("docs/suites/*/")) for path in sorted(folder.glob("*.jpg"))[:3]]
+    width, height, columns = *_TILE, 6
+    sheet = Image.new("RGB", (columns * width, len(shown) // columns * height))
+    for index, path in enumerate(shown):
+        sheet.paste(
+            Image.open(path).resize(_TILE, Image.Resampling.LANCZOS),
+            (index % columns * width, index // columns * height),
+        )
+    sheet.save(root / "docs/exam.jpg", quality=85)
 
 
 def _described(module: Path) -> str:

@@ -101,7 +101,8 @@ def index(suite: str) -> Message:
             seen |= found
         except (Exception, SystemExit) as error:
             errors[module.name] = describe(error)
-    return {"tasks": [entries[name] for name in sorted(entries)], "errors": errors}
+    ordered = sorted(entries, key=lambda name: name.partition(".")[0])  # A family's levels keep their order.
+    return {"tasks": [entries[name] for name in ordered], "errors": errors}
 
 
 def _entry(name: str, module: str, item: task.Task) -> Message:

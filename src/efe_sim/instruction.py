@@ -100,6 +100,7 @@ def _robot(spec: Data) -> str:
     lines.append("\nCalibrated colour and depth cameras:\n")
     for name, camera in spec["cameras"].items():
         lines.append(f"- `{name}` ({camera['size'][0]}x{camera['size'][1]}): {camera['about']}")
+    lines.append("\n`observe` can take them at another `size`, up to 2048 pixels a side.")
     return "\n".join(lines)
 
 

@@ -122,7 +122,7 @@ def stool(scene: Scene, draw: Draw, loose: int, fitted: int) -> Goal:
     text = (
         f"A small stool is being built on the workbench. Its {colour} base stands there, free to slide: "
         f"{', then '.join(jobs)}. {SEE} Dowels are orange, {2000 * RADIUS:g} mm thick and {1000 * LENGTH:g} mm long; "
-        f"the white packing, if any, is fixed to the workbench. A dowel goes loosely {_IN_LEG[0] * 1000:g} mm into a "
+        f"white packing that holds loose parts is fixed. A dowel goes loosely {_IN_LEG[0] * 1000:g} mm into a "
         f"leg, and the {_IN_LEG[1] * 1000:g} mm after that take a push of {FORCE:g} N."
     )
     text += whole * f" The seat goes on loosely for {_IN_SEAT[0] * 1000:g} mm, and then takes as much for each dowel."

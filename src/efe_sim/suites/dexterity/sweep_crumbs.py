@@ -98,7 +98,7 @@ def sweep_crumbs(scene: Scene, draw: Draw, count: int, spread: float, width: flo
     done = stage("put the brush down", "place", "relation", *down, on=brush, after=every, lasting=True)
     fingered = bare_hand("touched a crumb", *crumbs, called="a crumb")
     text = (
-        "Pick up the wooden brush, sweep every one of the brown crumbs into the blue dustpan, and put the brush down "
+        "Pick up the wooden brush, sweep every one of the orange crumbs into the blue dustpan, and put the brush down "
         "on the table. The dustpan is loose, and has to stay where it is. The bristles do not bend."
     )
     return Goal(text, [taken, first, every, done], [fingered, *mishaps(scene, [brush], [pan])])

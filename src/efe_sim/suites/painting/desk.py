@@ -87,12 +87,14 @@ class Desk:
         return world.data.userdata[self._memory].view(_STATE)[0]
 
     def goal(self, text: str) -> Goal:
-        dipping = "It starts dry, and runs dry: load it by dipping the tip in a pot." * bool(self.tool.wells)
+        dipping = "It starts dry, and runs dry: dip the tip below a pot's surface for a full load." * bool(
+            self.tool.wells
+        )
         sentences = (
             f"{text} /app/target.png shows the whole white paper ({SIZE[0] * 100:g} by {SIZE[1] * 100:g} cm) as it "
             f"should end up, with the green clip at the top. The {self.tool.name}'s tip is {amount(tools.LENGTH)} "
             "along the tool frame's z, and points straight down at the quaternion 0 1 0 0. It rides on a spring, and "
-            "the further it is pressed in, the wider it marks.",
+            "the further it is pressed in (its travel), the wider it marks.",
             dipping,
             self.tool.about,
             "Marks cannot be undone. The yellow sheet is for practice: nothing on it counts. A stroke lasts from "

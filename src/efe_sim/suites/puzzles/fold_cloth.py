@@ -47,8 +47,8 @@ def fold_cloth(scene: Scene, draw: Draw, pattern: str) -> Goal:
     lines = ", then the ".join(f"{crease.colour} line" for crease in creases)
     text = (
         f"Fold the yellow cloth along its dashed lines: the {lines}. The part with the black dot stays at the bottom, "
-        "face up: a fold lays all that is on the other side of its line over it. The cloth is 4 mm thick and white on "
-        "its back, and may end up anywhere on the table."
+        "face up: a fold lays all that is on the other side of its line over it. The cloth is 4 mm thick, is mostly "
+        "white on its back, and may end up anywhere on the table."
     )
     return Goal(text, stages, [dropped(cloth)])
 

@@ -167,7 +167,7 @@ def undo_burr(scene: Scene, draw: Draw, count: int, moves: int) -> Goal:
         f"{count} coloured bars, each with an upright knob, run in two crossing layers through a wooden frame that is "
         "fixed to the table. The lower bars have white ribs on top, and the upper bars, which are clear, have black "
         "ribs underneath. A rib can only pass where the crossing bar's rib has a notch. Get every bar out of the frame "
-        "and leave them all on the table."
+        "and leave them all on the table. Forcing a locked bar can end the episode."
     )
     return Goal(text, stages, [*map(dropped, bars), forced(frame, *bars)])
 

@@ -49,5 +49,8 @@ def align_edges(scene: Scene, draw: Draw, book: bool = False, other_view: bool =
     scene.camera("close", "looking down at the low table", (x + 0.45, y, z + 0.75), (x, y, z + 0.1), 40)
     scene.secret = low, thing
     sides = " x ".join(f"{100 * side:g}" for side in size)
-    text = f"Line the {thing.name} ({sides} cm) up with the edges of the low wooden table (34 x 46 cm; one is white)."
+    text = (
+        f"Move and turn the {thing.name} ({sides} cm), so that it lines up with two edges of the low wooden table. "
+        "The table is 34 x 46 cm, and has one white edge."
+    )
     return pictured(text, "close", other_view, [thing])

@@ -31,4 +31,4 @@ def open_to_extent(scene: Scene, draw: Draw, lid: bool = False, other_view: bool
     scene.cameras = {}
     scene.camera("close", "to one side of the work", eye, focus, 28 if lid else 42)
     scene.camera("room", "beside the robot", (-0.1, -0.85 * side, 1.5), (0.5, 0.15 * side, 0.87), 48)
-    return pictured(text, "close", other_view)
+    return pictured(f"{text} Only what opens can move, and it stays as it is left.", "close", other_view)
