@@ -92,8 +92,18 @@ def physics(task, out):
     if "upstream" in found and "bare" in found:
         yield figure("`act` over mj_step, CPU a call", (found["calls"] - found["bare"]) / rows, "ms")
         yield figure(chunk, found["chunk"], "ms", found["bare"], "mj_step")
-    least = next((f">= {times}" for pattern, times in PACES.items() if fnmatch(task.id, pattern)), "")
-    yield figure("faster than real time", 1000 * rows * found["dt"] / found["chunk"], "times", target=least)
+    yield figure("faster than real time", 1000 * rows * found["dt"] / found["chunk"], "times", target=pace(task))
+
+
+def moving(task, out):
+    found = simulator("moving", task, out)
+    first, second = found["halves"]
+    yield figure("faster than real time, in motion", found["seconds"] / (first + second), "times", target=pace(task))
+    yield figure("the second half's CPU", second, "s", first, "the first half")
+
+
+def pace(task):
+    return next((f">= {times}" for pattern, times in PACES.items() if fnmatch(task.id, pattern)), "")
 
 
 def ready(task, out):
@@ -128,7 +138,7 @@ def commands(task, out):
 
 def main():
     for_any_suite = {measure.__name__: measure for measure in (pictures, physics, ready, long)}
-    measures = for_any_suite | {"trials": trials, "commands": commands}
+    measures = for_any_suite | {"moving": moving, "trials": trials, "commands": commands}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", nargs="?", help="a task, or a suite for its first; by default metaworld/pick-place")
     parser.add_argument("--only", nargs="+", choices=measures)

@@ -16,6 +16,7 @@ from upstreams import SIZE, UPSTREAMS, stock_renderer
 
 from efe_client import connect
 from efe_client.link import SOCKET, Link
+from efe_sealed import reference
 from efe_sim import task
 from efe_sim.control import CONTROL_SOCKET
 from efe_sim.rules import RECORD_FILE, TEST_FILE, Test
@@ -114,6 +115,18 @@ def physics():
         assert live.robot.status().step == len(rows), "the episode ended early; give the port fewer `rows`"
         found["calls"] = median_ms(lambda: [act(row, world.base_mode) for row in rows], live.cpu, 3, reset)
     return found
+
+
+def moving():
+    """The reference's actions, in two halves."""
+    episode = reference.run(TEST)
+    with service() as live:
+        spent = []
+        for rows in np.array_split(episode.trajectory()[:-1], 2):
+            began = live.cpu()
+            live.robot.act(rows, episode.world.base_mode)
+            spent.append(live.cpu() - began)
+    return {"seconds": episode.step * episode.world.control_dt, "halves": spent}
 
 
 def ready():

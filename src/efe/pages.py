@@ -24,7 +24,7 @@ def text(suite: Suite) -> str:
     ]
     for levels in families:
         first = levels[0]
-        parts += [f"## {first.family}", f"![{first.id} at its start]({suite.name}/{first.family}.jpg)"]
+        parts += [f"## {first.family}", f"![A start of {first.family}]({suite.name}/{first.family}.jpg)"]
         parts.append(_described(suite.folder / f"{first.module}.py"))
         header = "| task | robot | settings | stages |\n|---|---|---|---|"
         parts.append("\n".join([header, *map(_row, levels)]))
