@@ -134,7 +134,7 @@ def _dataset(folder: Path, episodes: Sequence[_Episode], size: tuple[int, int]) 
     features |= {"stage": feature("string"), "timestamp": feature("float32")} | dict.fromkeys(
         _COUNTERS, feature("int64")
     )
-    info = {
+    info: dict[str, object] = {
         "codebase_version": "v3.0",
         "robot_type": first.robot,
         "fps": int(first.fps) if first.fps % 1 == 0 else first.fps,

@@ -28,7 +28,13 @@ def jobs(folder: Path) -> list[Job]:
             damaged.append(f"{place} is not a finished trial of an exported task: {error!r:.200}")
     for started, place, agent, trial in sorted(ended, key=lambda each: each[:2]):
         label = " ".join(filter(None, [f"{agent['harness']}@{agent['version']}", agent["model"], agent["effort"]]))
-        about = {"id": f"{folder} {agent}", "efe": "", "label": label, "agent": agent, "isolation": ISOLATION}
+        about: dict[str, Any] = {
+            "id": f"{folder} {agent}",
+            "efe": "",
+            "label": label,
+            "agent": agent,
+            "isolation": ISOLATION,
+        }
         about |= {"minutes": None, "started": started, "command": "harbor run", "plan": []}
         job = found.setdefault(json.dumps(agent, sort_keys=True), Job(folder, about, [], []))
         attempts[key := (id(job), *results.slot_of(trial))] += 1
@@ -65,6 +71,6 @@ def _trial(place: Path, result: dict[str, Any]) -> Trial:
         trial |= {"agent_end": end, "agent_detail": error["exception_type"]}
     if not (verdict := grading.written_verdict(place)):
         # Harbor skips grading after some errors that an agent can provoke, so those must not become voids.
-        unsat = grading.void("setup_error", trial["agent_detail"])
+        unsat = grading.void("setup_error", str(trial["agent_detail"]))
         verdict = {"reward": 0, "end_reason": "no_answer", "detail": "Harbor did not grade it"} if sitting else unsat
     return grading.conclude(place, trial, verdict)

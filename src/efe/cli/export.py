@@ -6,6 +6,7 @@ from efe import catalogue, export
 from efe.cli.output import emit
 from efe.errors import UsageError
 from efe.terminal import say
+from efe.trials.folder import DATASET
 
 
 def write(arguments: Namespace) -> int:
@@ -23,6 +24,6 @@ def write(arguments: Namespace) -> int:
         raise UsageError("no test is left to export; `efe list --json` shows what each task has")
     versions, registry = export.write(a.output, tests, a.image_prefix), a.output.resolve() / export.REGISTRY
     text = f"{len(tests)} tests are in {a.output}. Run them with Harbor, and then report on its job:\n\n"
-    text += f"  HARBOR_TELEMETRY=0 harbor run -d {export.DATASET}@all --registry-path {registry} -a HARNESS -m MODEL"
+    text += f"  HARBOR_TELEMETRY=0 harbor run -d {DATASET}@all --registry-path {registry} -a HARNESS -m MODEL"
     emit(a, {"registry": str(registry), "versions": versions}, lambda: text, "report", "jobs")
     return 0

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import logging
 import os
 import shutil
 import tarfile
@@ -49,10 +50,11 @@ def _sit(order: node.Order, accounts: Any) -> None:
 
 class Cluster:
     def __init__(self, address: str, folder: Path, job: str) -> None:
-        self._folder, self._job, self._accounts = folder, job, None
+        self._folder, self._job = folder, job
+        self._accounts: Any = None
         self._collecting = asyncio.Lock()
         try:
-            ray.init(address, log_to_driver=False, logging_level="ERROR")
+            ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
         except (OSError, ValueError, RuntimeError) as error:
             raise EfeError(f"cannot reach Ray at {address}: {plain(error)}") from None
         asyncio.run(self._collect())  # What ended after an earlier driver had gone.
@@ -71,11 +73,11 @@ class Cluster:
         if gpu.is_wanted() and not largest["GPU"]:
             raise EfeError("--gpu needs a node with a GPU")
         memory = min((test.rules.limits.memory_mb + _SIMULATOR_MB) << 20, largest["memory"])
-        accounts = self._accounts = self._accounts or ray.remote(_Accounts).options(num_cpus=0).remote(purse.spent)
+        self._accounts = self._accounts or ray.remote(_Accounts).options(num_cpus=0).remote(purse.spent)
         sent = replace(agent, host={})
         order = node.Order(self._job, name, sent, test, state, purse, cores, container.environment(), gpu.is_wanted())
         needs = {"num_cpus": cores, "memory": memory, "num_gpus": int(order.gpu)}
-        running = ray.remote(_sit).options(max_retries=0, **needs).remote(order, accounts)
+        running = ray.remote(_sit).options(max_retries=0, **needs).remote(order, self._accounts)
         lost = "it left nothing"
         try:
             await running
@@ -86,7 +88,7 @@ class Cluster:
             raise
         await self._collect()
         with suppress(RayError):
-            purse.spent = await accounts.spend.remote(0)
+            purse.spent = await self._accounts.spend.remote(0)
         (place := self._folder / name).mkdir(exist_ok=True)
         trial = results.read(place / results.TRIAL_FILE) if (place / results.TRIAL_FILE).exists() else state
         if trial["end_reason"] is None and "agent_end" not in trial:
@@ -116,7 +118,7 @@ class Cluster:
 
 
 def _nodes() -> list[dict[str, Any]]:
-    return [each for each in ray.nodes() if each["Alive"]]
+    return [each for each in ray.nodes() if each["Alive"]]  # type: ignore[no-untyped-call]
 
 
 async def _on(where: dict[str, Any], function: Callable[..., Any], *arguments: object) -> Any:

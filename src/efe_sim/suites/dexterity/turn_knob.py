@@ -64,4 +64,4 @@ def turn_knob(scene: Scene, draw: Draw, turns: int, sprung: bool) -> Goal:
         "fixed palm down over it. "
         + ("A spring winds the knob back whenever nothing holds it." if sprung else "The knob stays where it is left.")
     )
-    return Goal(text, [half, full, stopped])
+    return Goal(text, [half, full, stopped], settle=3)  # Longer than it takes to walk past the mark.

@@ -51,7 +51,6 @@ class Book(Prop):
     levels={
         "board": {"robot": "ability", "thickness": 0.004},
         "card": {"robot": "shadow", "thickness": 0.002},
-        "leap": {"robot": "leap", "thickness": 0.003},
     },
 )
 def turn_page(scene: Scene, draw: Draw, thickness: float) -> Goal:

@@ -72,7 +72,9 @@ PORTS = [
     _port(
         *("fr3-pick-place", "FrankaPickPlace3D-o1"),
         f"Put the red cube on the {PAD} on the desk. {_ABOUT_PAD} The zone above it is 20 cm high.",
-        *("place", {"cube": "cube1", "desk": "desk_1"}, {"cube": _ZONE}),
+        "place",
+        {"cube": "cube1", "desk": "desk_1"},
+        {"cube": _ZONE},
         {
             "front": ("facing the robot, from its right", (1.7, -0.8, 1.6), (0.45, 0, 0.95)),
             "side": ("on the robot's left; +x is left", (0.6, 0.9, 1.4), (0.55, 0, 0.85)),
@@ -83,21 +85,27 @@ PORTS = [
     _port(
         *("pick-place", "PickPlace3D-o1"),
         f"Move the red cube from the floor to the {PAD}. {_ABOUT_PAD} The zone above it is 10 cm high.",
-        *("place", {"cube": "cube1"}, {"cube": _ZONE}),
+        "place",
+        {"cube": "cube1"},
+        {"cube": _ZONE},
         {"room": ("ahead of the robot's start, on its right", (2.0, -1.2, 1.5), (0.5, 0.2, 0.25))},
     ),
     _port(
         *("shelf", "Shelf3D-o1"),
         "Put the red cube from the floor on the top shelf inside the cupboard, the third from the bottom. The shelf's "
         "zone is 24 cm deep, 60 cm wide and 3 cm high, and lies on that shelf.",
-        *("put in", {"cube": "cube1", "cupboard": "cupboard_1"}, {"cube": "shelf's zone"}),
+        "put in",
+        {"cube": "cube1", "cupboard": "cupboard_1"},
+        {"cube": "shelf's zone"},
         {"room": ("on the right of the robot's start, facing the cupboard", (-0.3, -2.1, 1.5), (0.7, 0, 0.45))},
     ),
     _port(
         *("constrained-cupboard", "ConstrainedCupboard3D-o1"),
         "Put the brown rod from the floor into the tall bottom compartment. Three narrow cupboards stand side by side, "
         "each with one dividing shelf; it is the lower compartment, 40 cm high, of the one whose shelf is highest.",
-        *("insert", {"rod": "cuboid_0", "cupboard": "cupboard_1"}, {"rod": "tall bottom compartment"}),
+        "insert",
+        {"rod": "cuboid_0", "cupboard": "cupboard_1"},
+        {"rod": "tall bottom compartment"},
         {
             "room": ("on the right of the robot's start", (0.2, -2.5, 1.8), (0.8, 0, 0.35)),
             "cupboards": ("facing the cupboards, from above", (0.9, -0.1, 1.3), (1.85, 0, 0.2)),
@@ -155,7 +163,9 @@ PORTS = [
         "Get the green cube into the yellow bin, which is behind a barrier 20 cm high. It may be thrown or dropped. "
         "The bin's zone is 22 cm square, is centred in the bin, and reaches 11 cm above its underside. It moves with "
         f"the bin. {_TURNED}",
-        *("put in", {"cube": "cube_0", "bin": "bin_0", "barrier": "cuboid_barrier"}, {"cube": "bin's zone"}),
+        "put in",
+        {"cube": "cube_0", "bin": "bin_0", "barrier": "cuboid_barrier"},
+        {"cube": "bin's zone"},
         {
             "room": ("high beyond the barrier, facing the robot's start; +y is right", (4.2, 0, 4.2), (1.5, 0, 0)),
             "start": ("on the right of the robot's start", (0.8, -1.5, 1.2), (0.5, 0, 0.2)),
@@ -164,7 +174,9 @@ PORTS = [
     _port(
         *("dynamo", "Dynamo3D-o3"),
         f"Drive the base onto the {PAD}. Chairs are in the way, and may be pushed aside. {_ABOUT_PAD}",
-        *("navigate", {f"chair {number}": f"obstacle_chair_{number}" for number in (1, 2, 3)}, {"base": _ZONE}),
+        "navigate",
+        {f"chair {number}": f"obstacle_chair_{number}" for number in (1, 2, 3)},
+        {"base": _ZONE},
         {
             "room": ("high behind the robot's start", (0.5, -3.0, 4.5), (2.0, 1.7, 0)),
             "top": ("above; +x is right and +y is up", (1.8, 1.0, 8.0), (1.8, 1.8, 0)),

@@ -55,7 +55,9 @@ def load_centrifuge(scene: Scene, draw: Draw, pattern: str) -> Goal:
     volumes = volumes[:1] * 4 if pattern == "five" else volumes
     wanted = {bucket: volume for group, volume in zip(groups, volumes, strict=False) for bucket in group}
     way = draw.choice(-1, 1)
-    waiting = [(volume, way * bucket) for bucket, volume in wanted.items() if bucket not in loaded]
+    waiting: list[tuple[int, int | None]] = [
+        (volume, way * bucket) for bucket, volume in wanted.items() if bucket not in loaded
+    ]
     waiting = draw.shuffled([*waiting, *((volume, None) for volume in volumes[1 : 1 + decoys])])
     beside = draw.around(0.52, 0.03), -side * draw.around(0.2, 0.03)
     rack = scene.add(Rack(["white"] * len(waiting)), beside, draw.around(0, 0.3), table.top)

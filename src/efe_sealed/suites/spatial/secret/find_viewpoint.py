@@ -1,5 +1,7 @@
 import math
 
+import numpy as np
+
 from efe_sealed.suites.spatial.secret import rule
 from efe_sim.conditions import Between, amount
 from efe_sim.kit import Draw, Goal, Scene, degrees, geometry, stage
@@ -22,7 +24,7 @@ def reveal(scene: Scene, draw: Draw, goal: Goal, other_view: bool = False, **_: 
 
     lens = scene.robot.cameras["base"]
     sight = [(0, 0, EYE), (1, 0, EYE - math.tan(degrees(15)))] if other_view else [lens.eye, lens.at]
-    eye, at = geometry.apply(geometry.pose((x, y, 0.002), geometry.turn(geometry.Z, heading)), sight).tolist()
+    eye, at = geometry.apply(geometry.pose((x, y, 0.002), geometry.turn(geometry.Z, heading)), np.array(sight)).tolist()
     camera = Camera.looking("", eye, at, EYE_FOVY if other_view else lens.fovy)
 
     def turned(world: KitWorld) -> float:

@@ -1,7 +1,8 @@
 import numpy as np
 
 from efe_sealed.suites.spatial.secret import rule
-from efe_sim.kit import Draw, Goal, Scene, degrees
+from efe_sim.conditions import Condition
+from efe_sim.kit import Draw, Goal, Scene, Thing, degrees, geometry
 from efe_sim.kit.predicates import Inside, Left, Tilted
 
 
@@ -11,7 +12,7 @@ def reveal(scene: Scene, draw: Draw, goal: Goal, count: int, other_view: bool = 
     kinds = [[riser.under], *draw.shuffled([[riser.top], trays, beside])]
     places = [draw.choice(*kind) for kind in (kinds if count > 2 else draw.shuffled(kinds))]
     scene.secret = plan = list(zip(cans, places, strict=False))
-    wanted = [
+    wanted: list[tuple[Thing, list[Condition]]] = [
         (
             can,
             [
@@ -22,7 +23,7 @@ def reveal(scene: Scene, draw: Draw, goal: Goal, count: int, other_view: bool = 
         )
         for can, place in plan
     ]
-    moved = {can.name: rule.flat(place.thing, *place.floor, 0) for can, place in plan}
+    moved = {can.name: place.thing.start @ geometry.pose(place.floor) for can, place in plan}
     camera = rule.view(scene, draw, "across", np.array([0.5, 0, 0.8]), other_view, (20, 32))
     text = "The rule numbers those cans in no particular order."
     return rule.shown(scene, goal, rule.numbered("place", "can", wanted, [spare]), moved, camera, text)

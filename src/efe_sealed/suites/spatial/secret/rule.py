@@ -72,7 +72,7 @@ def numbered(
     verb: str, noun: str, wanted: Sequence[tuple[Thing, Sequence[Condition]]], spare: Sequence[Thing]
 ) -> list[Stage]:
     """A stage for each thing, which is named by its number alone. The last also wants the spare things left be."""
-    stages = []
+    stages: list[Stage] = []
     for ordinal, (thing, conditions) in zip(ORDINALS, wanted, strict=False):
         alias = f"{ordinal} {noun}"
         clauses = [Worded(condition.text.replace(thing.name, alias), condition) for condition in conditions]
