@@ -22,7 +22,7 @@ def test_no_cheat_gains_anything(efe):
 
 
 def test_the_search_finds_experts_that_are_left_in_reach(tmp_path):
-    leak = ("efe/sandbox/roles.py", "[Mount(_staged(", '[Mount(runtime / "withheld", INSIDE / "more"), Mount(_staged(')
+    leak = ("efe/sandbox/roles.py", "[Mount(code,", '[Mount(built / "withheld", INSIDE / "more"), Mount(code,')
     env = clean_environment(**edited_source(tmp_path / "src", leak))
     printed = subprocess.check_output(
         [sys.executable, "-c", SEARCH.format(settings=["privileged"])], env=env, text=True
