@@ -23,4 +23,5 @@ def test_the_table_of_robots_is_the_librarys():
 
 def test_the_table_of_sources_has_the_pins():
     recipes = tomllib.loads((SOURCE / "efe/models.toml").read_text())
-    assert rows_under("| `models` | Wheel") == [f"| `{name}` | `{wheel['pin']}` |" for name, wheel in recipes.items()]
+    pins = {name: wheel["pin"] for name, wheel in recipes.items() if "hub" not in wheel}  # LIBERO's page has its own.
+    assert rows_under("| `models` | Wheel") == [f"| `{name}` | `{pin}` |" for name, pin in pins.items()]
