@@ -9,7 +9,7 @@ from pathlib import Path
 
 from efe import catalogue
 
-MOST_CHANGED, OTHERS, SECONDS = 12, 4, 600
+MOST_CHANGED, OTHERS, SECONDS = 12, 4, 360
 
 
 def touched(task: catalogue.Entry, changed: set[Path]) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from efe import catalogue
 
 ROOT = Path(__file__).resolve().parent.parent
-ALWAYS, MORE = {"metaworld", "library"}, 2
+ALWAYS, MORE = {"metaworld", "library"}, 1
 
 
 def git(*words):
