@@ -22,7 +22,7 @@ def pour_beads(scene: Scene, draw: Draw, marks: list[tuple[float, float]], band:
     side = draw.choice(-1, 1)
     mat = scene.add(Mat("green", 0.26), (draw.around(0.54, 0.03), side * draw.around(0.32, 0.04)), on=table.top)
     jug = scene.add(Jug(), heading=side * draw.around(0.5, 0.3), on=mat.top)
-    beads = jug.beads = Beads(scene, 21, jug)
+    beads = jug.beads = Beads(scene, 24, jug)
 
     held, cups, filled = pick_up(jug), [], []
     for colour, span, y in zip(draw.shuffled(["black", "purple"]), marks, (0.04, 0.24), strict=False):
